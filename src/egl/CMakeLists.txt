@@ -1,0 +1,1 @@
+tessera_layer(egl gl)

@@ -1,0 +1,1 @@
+tessera_layer(gl glsl raster)

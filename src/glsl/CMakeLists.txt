@@ -1,0 +1,1 @@
+tessera_layer(glsl shader_vm)

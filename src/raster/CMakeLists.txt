@@ -1,0 +1,1 @@
+tessera_layer(raster shader_vm)

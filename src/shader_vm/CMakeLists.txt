@@ -1,0 +1,1 @@
+tessera_layer(shader_vm base)
