@@ -1,1 +1,3 @@
 tessera_layer(gl glsl raster)
+
+target_include_directories(tessera_gl PUBLIC ${PROJECT_SOURCE_DIR}/include)
