@@ -32,6 +32,15 @@ struct FormatInfo {
     bool luminance;
     uint8_t depthBits;
     uint8_t stencilBits;
+    // Which byte, half or word of the texel holds each channel, counting across planes; kNoSlot if none.
+    // Byte formats keep alpha in byte 3, and two channels in bytes 0 and 2 or 1 and 3, which filter as one.
+    std::array<int8_t, 4> slots;
+
+    static constexpr int8_t kNoSlot = -1;
+
+    bool stores(int channel) const { return slots[channel] != kNoSlot; }
+    // Whether every channel is a linear byte that uses all 8 bits.
+    bool hasPlainBytes() const;
 };
 
 const FormatInfo& infoOf(Format format);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <type_traits>
 #include <vector>
 
 #include "base/shader_interface.h"
@@ -32,9 +33,19 @@ struct SamplerState {
 struct SamplerKey {
     bool present = false;  // A missing texture reads as (0, 0, 0, 1).
     Format format = Format::Rgba8;
+    shader::TextureShape shape = shader::TextureShape::Flat;
+    Filter magFilter = Filter::Nearest;
+    Filter minFilter = Filter::Nearest;
+    MipFilter mipFilter = MipFilter::None;
+    std::array<Wrap, 3> wrap{};
+    bool powerOfTwo = false;  // In every dimension. False wherever it would not shorten the code.
+    bool anisotropic = false;
+    bool comparesDepth = false;
+    Compare depthCompare = Compare::Never;
 
     bool operator==(const SamplerKey&) const = default;
 };
+static_assert(std::has_unique_object_representations_v<SamplerKey>);
 
 // Immutable, though the pixels of its images may change. Make one when a texture's images or parameters
 // change, and keep it: binding it again is then free.
@@ -44,10 +55,15 @@ public:
     // or the slices. It holds the whole chain down to 1x1 if the sampler uses mipmaps, otherwise level 0.
     Texture(shader::TextureShape shape, int depth, std::vector<ImageRef> images, const SamplerState& sampler);
 
-    std::span<const ImageRef> images() const;
-    const SamplerKey& key() const;
+    std::span<const ImageRef> images() const { return images_; }
+    const SamplerKey& key() const { return key_; }
     // What the code from emitSample reads at run time.
-    const void* descriptor() const;
+    const void* descriptor() const { return descriptor_.data(); }
+
+private:
+    std::vector<ImageRef> images_;
+    SamplerKey key_;
+    std::vector<std::byte> descriptor_;  // A TextureDescriptor and its grids.
 };
 
 using TextureRef = std::shared_ptr<const Texture>;
