@@ -1,0 +1,15 @@
+// The back end that turns a program into machine code:
+//   schedule -> choose instructions -> allocate registers -> encode -> map as executable.
+// Choosing and encoding belong to the processor's folder; the other steps know no instruction set.
+#pragma once
+
+#include <memory>
+
+#include "shader_vm/kernel.h"
+
+namespace tessera::vm::jit {
+
+// Null if there is no JIT for `isa` on this processor, or the system refuses executable memory.
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa);
+
+}  // namespace tessera::vm::jit
