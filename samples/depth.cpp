@@ -1,0 +1,4 @@
+#include "scenes/depth.h"
+#include "window.h"
+
+int main() { return samples::showInWindow<samples::DepthScene>("depth"); }
