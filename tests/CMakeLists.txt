@@ -11,6 +11,14 @@ function(tessera_test name)
     add_test(NAME ${name} COMMAND ${name}_test)
 endfunction()
 
+# tessera_script_test(NAME) runs the current folder's NAME_test.py on the programs in the build tree.
+find_package(Python3 3.10 REQUIRED)
+function(tessera_script_test name)
+    add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py --verbose)
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "PYTHONPATH=${PROJECT_SOURCE_DIR}/tests;TESSERA_BUILD_DIR=${PROJECT_BINARY_DIR}")
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite ${suites})
     get_filename_component(folder ${suite} DIRECTORY)
