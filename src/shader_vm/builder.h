@@ -10,6 +10,9 @@
 
 namespace tessera::vm {
 
+class Flow;
+class Graph;
+
 // Collects the instructions that this thread emits while it lives. Builders nest: the newest is current.
 // It holds the thread in ScopedFloatMode, so that constants fold as they would run.
 class Builder {
@@ -36,12 +39,18 @@ public:
     // The optimized program. The builder is spent.
     Program finish();
 
+    // The builder's two halves, for the rest of this layer.
+    Graph& graph();
+    Flow& flow();
+
 private:
     struct State;
     std::unique_ptr<State> state_;
 };
 
 // Answers the open ends of a program as it is inlined. Each function may emit code, control flow too.
+// `import` and `call` may be asked from inside the program's own Ifs and Loops, which activeLanes() knows
+// nothing of: what they emit must not be kept for a later answer, nor assigned to an older Variable.
 struct Host {
     std::function<Id(int32_t number)> import;
     std::function<void(int32_t number, Id value)> exportValue;

@@ -38,8 +38,7 @@ void leave(Label target);
 class UntypedVariable {
 public:
     explicit UntypedVariable(Id initial);
-    ~UntypedVariable();
-    UntypedVariable(UntypedVariable&& other) noexcept;
+    UntypedVariable(UntypedVariable&& other) noexcept = default;
     UntypedVariable& operator=(UntypedVariable&&) = delete;
 
     Id get() const;

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "shader_vm/graph.h"
+
+namespace tessera::vm {
+
+// Roughly what an operation costs to run, where an addition costs one.
+int costOf(Op op);
+
+// The optimized program that a graph stands for.
+Program finishGraph(const Graph& graph);
+
+}  // namespace tessera::vm
