@@ -1,7 +1,11 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
+
+#include "raster/memory/block.h"
+#include "raster/memory/use.h"
 
 namespace tessera::raster {
 
@@ -12,16 +16,26 @@ public:
     static constexpr size_t kMaxSize = size_t{1} << 30;
 
     // Throws std::bad_alloc, also for a size over kMaxSize.
-    explicit Buffer(size_t size);
-    // The same, with a copy of `size` bytes.
+    explicit Buffer(size_t size) : Buffer(size, nullptr) {}
+    // The same, with a copy of `size` bytes if there are `contents`.
     Buffer(size_t size, const void* contents);
 
     size_t size() const { return size_; }
-    std::byte* data() const { return data_; }
+    std::byte* data() const { return memory_.data(); }
+
+    // The rest is for the Queue.
+
+    UseCount& uses() { return uses_; }
+    // Widens the range of bytes in flight. Call it before taking the Use that reads them.
+    void noteRead(size_t begin, size_t end);
+    bool isBeingRead(size_t begin, size_t end) const;
 
 private:
     size_t size_;
-    std::byte* data_;
+    Block memory_;
+    UseCount uses_;
+    std::atomic<size_t> readBegin_ = 0;
+    std::atomic<size_t> readEnd_ = 0;
 };
 
 using BufferRef = std::shared_ptr<Buffer>;

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <array>
+#include <atomic>
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include "raster/format.h"
+#include "raster/memory/block.h"
+#include "raster/memory/use.h"
 #include "raster/rect.h"
 #include "shader_vm/program.h"
 
@@ -36,13 +41,52 @@ public:
     int pitch() const { return pitch_; }
     vm::Grid grid(int plane) const;
 
+    // The rest is for the Queue's jobs. Threads may work on different tiles together.
+
+    // Bit n stands for plane n.
+    using PlaneSet = uint8_t;
+    static constexpr PlaneSet kAllPlanes = 0xff;
+
+    // Where a tile's pixels are, plane by plane. A clear only sets a flag; the rows are filled when someone
+    // needs them. A plane that is in neither set is in the rows, with all of a pixel's samples alike.
+    struct TileState {
+        PlaneSet cleared = 0;       // Every pixel is clearWords[plane], whatever the rows hold.
+        PlaneSet multisampled = 0;  // The rows hold the resolve of samples().
+        std::array<uint32_t, kMaxPlanes> clearWords{};
+    };
+
+    TileState& tileState(int column, int row) { return tiles_[row * tileColumns_ + column]; }
+    // False only if no tile is flagged as cleared.
+    std::atomic<bool>& mayHaveClears() { return mayHaveClears_; }
+
+    // Makes the rows current in `area`.
+    void prepareRead(const Rect& area);
+    // To be called before the rows of `planes` are overwritten in all of `area`.
+    void prepareWrite(const Rect& area, PlaneSet planes = kAllPlanes);
+
+    // Throws std::bad_alloc.
+    void allocateSamples();
+    // One plane of a tile: each sample's words in turn, in the tile's own order.
+    std::byte* samples(int plane, int column, int row) const;
+
+    UseCount& uses() { return uses_; }
+
 private:
+    void fillRows(int column, int row, PlaneSet planes);
+
     Format format_;
     int width_;
     int height_;
     int pitch_;
+    int tileColumns_;
     ptrdiff_t planeWords_;
+    Block ownWords_;
+    std::shared_ptr<uint32_t> sharedWords_;
     uint32_t* origin_;
+    std::vector<TileState> tiles_;
+    std::atomic<bool> mayHaveClears_ = false;
+    Block samples_;
+    UseCount uses_;
 };
 
 using ImageRef = std::shared_ptr<Image>;
