@@ -1,0 +1,74 @@
+#include "raster/texture/addressing.h"
+
+#include "raster/texture/descriptor.h"
+
+namespace tessera::raster {
+namespace {
+
+using namespace vm;
+using Extent = TextureDescriptor::Extent;
+
+Address extentOf(Address descriptor, int axis) {
+    return descriptor + offsetof(TextureDescriptor, extents) + axis * sizeof(Extent);
+}
+
+F32 twoToTheMinus(I32 exponent) { return fromBits((127 - exponent) << 23); }
+
+}  // namespace
+
+F32 Axis::baseSize(Address descriptor, int axis) {
+    return splat<F32>(extentOf(descriptor, axis) + offsetof(Extent, texels));
+}
+
+Axis::Axis(const SamplerKey& key, Address descriptor, int axis, I32 level)
+    : wrap_(key.wrap[axis]),
+      powerOfTwo_(key.powerOfTwo),
+      last_(splat<I32>(extentOf(descriptor, axis) + offsetof(Extent, last))),
+      texels_(baseSize(descriptor, axis)),
+      subtexels_(splat<F32>(extentOf(descriptor, axis) + offsetof(Extent, subtexels))) {
+    if (!level.exists()) return;
+    if (powerOfTwo_) {
+        // An axis that has shrunk below one texel gets too small a size, which its only texel hides.
+        last_ = last_ >> level;
+        shrink_ = twoToTheMinus(level);
+    } else {
+        const I32 size = max((last_ + 1) >> level, 1);
+        last_ = size - 1;
+        texels_ = toFloat(size);
+        subtexels_ = texels_ * float{kFractionOne};
+    }
+}
+
+F32 Axis::fold(F32 coordinate) const {
+    if (wrap_ == Wrap::MirroredRepeat) return abs(negMulAdd(round(coordinate * 0.5f), 2.f, coordinate));
+    return wrap_ == Wrap::Repeat && !powerOfTwo_ ? coordinate - floor(coordinate) : coordinate;
+}
+
+// Here and in linear(), NaN and overflow convert to INT32_MIN, which the integer steps bring into range.
+I32 Axis::nearest(F32 coordinate) const {
+    const F32 folded = wrap_ == Wrap::ClampToEdge ? max(coordinate, 0.f) : fold(coordinate);
+    const F32 position = folded * texels_ * shrink_;
+    return repeatsByMasking() ? truncate(floor(position)) & last_ : minUnsigned(truncate(position), last_);
+}
+
+TexelSpan Axis::linear(F32 coordinate) const {
+    const F32 folded = wrap_ == Wrap::ClampToEdge ? min(coordinate, 1.f) : fold(coordinate);
+    const F32 toCentres = -0.5f * kFractionOne;
+    const bool shrinks = !Builder::current().constantBits(shrink_.id);
+    const I32 position = roundToInt(shrinks ? mulAdd(folded * subtexels_, shrink_, toCentres)
+                                            : mulAdd(folded, subtexels_, toCentres));
+    if (repeatsByMasking()) {
+        const I32 first = position >> kFractionBits;
+        return {first & last_, (first + 1) & last_, position};
+    }
+    if (wrap_ == Wrap::Repeat) {
+        // As unsigned numbers, -1 is past the last texel, and so is first - last unless it is zero.
+        const I32 first = minUnsigned(position >> kFractionBits, last_);
+        return {first, minUnsigned(first + 1, first - last_), position};
+    }
+    const I32 inside = max(position, 0);
+    const I32 first = inside >> kFractionBits;
+    return {first, min(first + 1, last_), inside};
+}
+
+}  // namespace tessera::raster
