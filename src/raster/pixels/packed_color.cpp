@@ -55,6 +55,11 @@ F32 unpack(const Field& field) {
 
 // The field that an instruction moves to the bottom of an otherwise empty word.
 std::optional<Field> extractedField(const Instruction& extraction) {
+    if (extraction.op == Op::And) {
+        const int32_t mask = Builder::current().constantBits(extraction.args[1]).value_or(0);
+        if (mask == 0xff || mask == 0xffff)
+            return Field{I32::fromId(extraction.args[0]), 0, mask == 0xff ? 1 : 2};
+    }
     if (extraction.op != Op::ShuffleBytes) return std::nullopt;
     const auto from = [&](int byte) { return extraction.imm >> (8 * byte) & 0xff; };
     if (from(0) == kZeroByte || from(2) != kZeroByte || from(3) != kZeroByte) return std::nullopt;
@@ -158,12 +163,15 @@ ScaledPair splitPair(F32 lowValue, F32 highValue) {
     return {multiplyFields(low, high), {low.factor, high.factor}};
 }
 
-// Right for any factors.
+// Right for any factors. It takes the halves apart in a way of its own: an instruction shared with the
+// shader's floats would stay alive outside the branch.
 I32 scaleInFloat(const ScaledPair& scaled) {
-    const auto scale = [](I32 value, F32 factor) {
-        return roundToInt(clamp(toFloat(value) * factor, 0.f, float{kFixedOne}));
+    const auto scale = [&](int half) {
+        const F32 value = toFloat(dot16(scaled.pair, 1 << (16 * half))) * scaled.factors[half];
+        return roundToInt(clamp(value, 0.f, float{kFixedOne})) << (16 * half);
     };
-    return scale(scaled.pair & 0xffff, scaled.factors[0]) | scale(scaled.pair >> 16, scaled.factors[1]) << 16;
+    const I32 low = scale(0);
+    return low | scale(1);
 }
 
 // Right for factors from 0 to 1. Any other sets a bit above kFactorOne in `allFactors`.
