@@ -14,6 +14,7 @@ include(cmake/Layers.cmake)
 foreach(layer base shader_vm glsl raster gl egl)
     add_subdirectory(src/${layer})
 endforeach()
+add_subdirectory(src/fronts)
 
 if(TESSERA_BUILD_SAMPLES)
     add_subdirectory(samples)
