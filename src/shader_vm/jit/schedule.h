@@ -1,0 +1,30 @@
+// Decides where each instruction runs: as seldom as possible, and no sooner than its value is wanted.
+#pragma once
+
+#include <vector>
+
+#include "shader_vm/program.h"
+
+namespace tessera::vm::jit {
+
+// A region is the prologue, the loop over items, or the body of an If or a Loop.
+constexpr int kPrologue = 0;
+constexpr int kItemLoop = 1;
+
+struct Placement {
+    int region = kPrologue;
+    int uses = 0;
+    bool escapes = false;  // Used after its region has ended, so possibly without having run.
+};
+
+struct Schedule {
+    std::vector<Instruction> code;      // The program's, with arguments that look through Bitcasts.
+    std::vector<Placement> placements;  // One for each of `code`.
+    // What runs once for each call and once for each item, in order. Neither lists Bitcasts or Results.
+    std::vector<Id> prologue;
+    std::vector<Id> body;
+};
+
+Schedule schedule(const Program& program);
+
+}  // namespace tessera::vm::jit

@@ -1,0 +1,360 @@
+// Xbyak compiles only for x86.
+#if defined(__x86_64__)
+
+#include "shader_vm/jit/x86/grid_encoder.h"
+
+#include <cstddef>
+
+#include "shader_vm/program.h"
+
+namespace tessera::vm::jit::x86 {
+namespace {
+
+using namespace Xbyak::util;  // The registers' names.
+
+constexpr auto kNear = Xbyak::CodeGenerator::T_NEAR;
+constexpr int kWindow = 8;
+static_assert(kWindow <= Grid::kMinWidth && kWindow <= Grid::kMinHeight);
+
+// A Grid read as four words: the pointer's two, the pitch, and the size as a point.
+constexpr int kPitchAt = offsetof(Grid, pitch);
+constexpr int kSizeAt = offsetof(Grid, readableWidth);
+constexpr int kGridShift = 4;
+static_assert(kPitchAt == 8 && kSizeAt == 12 && sizeof(Grid) == 1 << kGridShift);
+
+constexpr uint32_t point(int x, int y) { return static_cast<uint32_t>(x) | static_cast<uint32_t>(y) << 16; }
+
+// What the stash holds during a fetch. The results of the lane loop follow the rest.
+constexpr int kStashedNumbers = 0;
+constexpr int kStashedNear = 1;  // Points for the lane loop, and offsets of rows for the quads.
+constexpr int kStashedFar = 2;
+constexpr int kStashedGrids = 3;
+constexpr int kStashedResults = 4;
+static_assert(kStashedResults + 4 <= kStashVectors);
+
+}  // namespace
+
+void GridEncoder::emitConstants() {
+    constants_ = as_.getCurr();
+    for (int lane = 0; lane < kLanes; ++lane) as_.dd(lane % 4 * 5);  // Lanes 0, 5, 10 and 15.
+    for (uint32_t word : {point(kWindow, kWindow), point(1, kWindow), point(2, 0)}) {
+        for (int lane = 0; lane < kLanes; ++lane) as_.dd(word);
+    }
+    // AVX2 cannot broadcast an operand, so each word fills one of its vectors.
+    for (uint32_t word : {~point(kWindow - 1, kWindow - 1), point(4 * kWindow, 0), point(kWindow - 1, 0),
+                          point(0xffff, 0), point(0xfffe, 0), point(1, 0)}) {
+        for (int lane = 0; lane < 8; ++lane) as_.dd(word);
+    }
+}
+
+Xbyak::Address GridEncoder::constantVector(Constant which) const {
+    return ptr[rip + (constants_ + 64 * which)];
+}
+
+Xbyak::Address GridEncoder::constantWord(Word which) const {
+    return (as_.isWide() ? ptr_b : ptr)[rip + (constants_ + 64 * kWords + 32 * which)];
+}
+
+Xbyak::Address GridEncoder::stash(int vector, int byte) const {
+    return ptr[as_.frame(stashOffset(vector) + byte)];
+}
+
+void GridEncoder::emitFetch(GridFetch shape, std::span<const Operand> operands) {
+    Fetch& fetch = fetches_.emplace_back();
+    auto next = operands.begin();
+    fetch.shape = shape;
+    for (int i = 0; i < shape.results(); ++i) fetch.results[i] = as_.vector(next++->reg);
+    for (Vector& temporary : fetch.temporaries) temporary = as_.vector(next++->reg);
+    for (Xbyak::Reg64& temporary : fetch.generals) temporary = Assembler::general(next++->reg);
+    for (int i = 0; i < GridFetch::maskTemporaries(as_.isa()); ++i)
+        fetch.masks[i] = Assembler::mask(next++->reg);
+    fetch.grids = as_.placeOf(*next++);
+    fetch.near = as_.vector(next++->reg);
+    fetch.far = shape.is2x2 ? as_.vector(next++->reg) : fetch.near;
+    if (shape.hasGridNumbers) fetch.numbers = as_.vector(next->reg);
+
+    as_.isWide() ? fetchWindow(fetch) : fetchByQuads(fetch);
+    as_.L(fetch.done);
+}
+
+void GridEncoder::emitOutOfLine() {
+    if (fetches_.empty()) return;
+    emitLaneLoop();
+    for (Fetch& fetch : fetches_) {
+        if (as_.isWide()) {
+            as_.L(fetch.byQuads);
+            fetchByQuads(fetch);
+            as_.jmp(fetch.done, kNear);
+        }
+        if (fetch.shape.is2x2 || fetch.shape.hasGridNumbers) fetchByLanes(fetch);
+    }
+}
+
+// Leaves the window's origin in the first temporary, and the points relative to it in the first and last
+// results. Goes on to the next way if any lane is outside. Returns where the Grid is.
+Xbyak::RegExp GridEncoder::findWindow(Fetch& fetch) {
+    const auto& [origin, other, limit, unused] = fetch.temporaries;
+    const auto& [outside, otherGrid] = fetch.masks;
+    Xbyak::RegExp grid = fetch.grids;
+    if (fetch.shape.hasGridNumbers) {
+        const Xbyak::Reg64& number = fetch.generals[2];
+        as_.vmovd(number.cvt32(), Assembler::lowQuad(fetch.numbers));
+        as_.shl(number.cvt32(), kGridShift);
+        as_.vpbroadcastd(other, Assembler::lowQuad(fetch.numbers));
+        as_.vpcmpd(otherGrid, other, fetch.numbers, 4);
+        grid = grid + number;
+    }
+    as_.vpbroadcastd(limit, ptr[grid + kSizeAt]);
+    as_.vpsubw(limit, limit, constantVector(kWindowSize));
+
+    // Coordinates are close to linear across a block, so their least is at one of its corners.
+    as_.vmovups(origin, constantVector(kCorners));
+    as_.vpminuw(limit, limit, fetch.near);
+    if (fetch.shape.is2x2) as_.vpminuw(limit, limit, fetch.far);
+    as_.vpermd(origin, origin, limit);
+    for (uint8_t exchange : {0x4e, 0xb1}) {
+        as_.vpshufd(other, origin, exchange);
+        as_.vpminuw(origin, origin, other);
+    }
+
+    as_.vpsubw(fetch.results[0], fetch.near, origin);
+    if (fetch.shape.is2x2) {
+        as_.vpsubw(fetch.results[3], fetch.far, origin);
+        as_.vpord(other, fetch.results[0], fetch.results[3]);
+    }
+    as_.vptestmd(outside, fetch.shape.is2x2 ? other : fetch.results[0], constantWord(kOutsideWindow));
+    as_.kortestw(outside, fetch.shape.hasGridNumbers ? otherGrid : outside);
+    as_.jnz(fetch.byQuads, kNear);
+    return grid;
+}
+
+// Four rows into two temporaries, from the address and the pitch in bytes in the first general registers.
+void GridEncoder::loadWindowRows(const Fetch& fetch, int firstRow) {
+    const auto& [row, pitch, unused] = fetch.generals;
+    for (int pair = firstRow / 2; pair < firstRow / 2 + 2; ++pair) {
+        const Xbyak::Zmm rows(fetch.temporaries[pair].getIdx());
+        if (pair > 0) as_.lea(row, ptr[row + pitch * 2]);
+        as_.vmovups(Assembler::vector(rows.getIdx(), 32), ptr[row]);
+        as_.vinserti64x4(rows, rows, ptr[row + pitch], 1);
+    }
+}
+
+void GridEncoder::fetchWindow(Fetch& fetch) {
+    const Xbyak::RegExp grid = findWindow(fetch);
+    const auto& [row, pitch, unused] = fetch.generals;
+    as_.vmovd(eax, Assembler::lowQuad(fetch.temporaries[0]));
+    as_.movsxd(pitch, dword[grid + kPitchAt]);
+    as_.shl(pitch, 2);
+    as_.movzx(row.cvt32(), ax);
+    as_.shr(eax, 16);
+    as_.imul(rax, pitch);
+    as_.shl(row, 2);
+    as_.add(row, ptr[grid]);
+    as_.add(row, rax);
+    loadWindowRows(fetch, 0);
+
+    // Each result register starts as its lanes' places in the window, which the permutes replace.
+    const auto& [nearNear, farNear, nearFar, farFar] = fetch.results;
+    as_.vpmaddwd(nearNear, nearNear, constantVector(kRowStride));
+    if (fetch.shape.is2x2) {
+        constexpr uint8_t kThirdSelectsSecondElseFirst = 0xd8;
+        as_.vpmaddwd(farFar, farFar, constantVector(kRowStride));
+        as_.vmovaps(farNear, nearNear);
+        as_.vmovaps(nearFar, farFar);
+        as_.vpternlogd(farNear, farFar, constantWord(kColumnBits), kThirdSelectsSecondElseFirst);
+        as_.vpternlogd(nearFar, nearNear, constantWord(kColumnBits), kThirdSelectsSecondElseFirst);
+    }
+    const auto& [rows01, rows23, rows45, rows67] = fetch.temporaries;
+    const auto& [upper, lower] = fetch.masks;
+    const std::span<const Vector> results = std::span(fetch.results).first(fetch.shape.results());
+
+    Xbyak::Label tall;
+    as_.vptestmd(upper, nearNear, constantWord(kUpperRows));
+    if (fetch.shape.is2x2) as_.vptestmd(lower, farFar, constantWord(kUpperRows));
+    as_.kortestw(upper, fetch.shape.is2x2 ? lower : upper);
+    as_.jnz(tall);
+    for (const Vector& result : results) as_.vpermi2d(result, rows01, rows23);
+    as_.jmp(fetch.done, kNear);
+
+    as_.L(tall);
+    loadWindowRows(fetch, 4);
+    for (size_t i = 0; i < results.size(); ++i) {
+        const Xbyak::Opmask& lanes = fetch.masks[i / 2];
+        as_.vpermi2d(results[i] | lanes, rows45, rows67);
+    }
+    for (size_t i = 0; i < results.size(); ++i) {
+        const Xbyak::Opmask& lanes = fetch.masks[i / 2];
+        if (i % 2 == 0) as_.knotw(lanes, lanes);
+        as_.vpermi2d(results[i] | lanes, rows01, rows23);
+    }
+}
+
+// Gives each lane its grid's pitch and size, or goes on to the next way if a quad has several grids.
+void GridEncoder::describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size) {
+    if (!fetch.shape.hasGridNumbers) {
+        as_.mov(fetch.generals[0], ptr[fetch.grids]);
+        as_.vpbroadcastd(pitch, ptr[fetch.grids + kPitchAt]);
+        if (fetch.shape.is2x2) as_.vpbroadcastd(size, ptr[fetch.grids + kSizeAt]);
+        return;
+    }
+    as_.vmovups(stash(kStashedNumbers), fetch.numbers);
+    as_.vpshufd(size, fetch.numbers, 0);
+    if (as_.isWide()) {
+        as_.vpcmpd(k0, size, fetch.numbers, 4);
+        as_.kortestw(k0, k0);
+    } else {
+        as_.vpxor(size, size, fetch.numbers);
+        as_.vptest(size, size);
+    }
+    as_.jnz(fetch.byLanes, kNear);
+
+    for (int quad = 0; quad < as_.lanes() / 4; ++quad) {
+        as_.mov(eax, stash(kStashedNumbers, 16 * quad));
+        as_.shl(eax, kGridShift);
+        const Xbyak::Address grid = ptr[fetch.grids + rax];
+        quad == 0 ? as_.vmovups(Assembler::lowQuad(size), grid) : as_.insertQuad(size, size, grid, quad);
+    }
+    as_.vmovups(stash(kStashedGrids), size);
+    as_.vpshufd(pitch, size, 0xaa);
+    if (fetch.shape.is2x2) as_.vpshufd(size, size, 0xff);
+}
+
+// x, plus the pitch times the y of `point`.
+void GridEncoder::wordOffsets(const Vector& to, const Vector& point, const Vector& x, const Vector& pitch) {
+    as_.vpsrld(to, point, 16);
+    as_.vpmulld(to, to, pitch);
+    as_.vpaddd(to, to, x);
+}
+
+// Lanes must be asked for in order.
+Xbyak::Address GridEncoder::laneAddress(const Fetch& fetch, int offsets, int lane) {
+    const Xbyak::Reg64& words = fetch.generals[0];
+    if (fetch.shape.hasGridNumbers && lane % 4 == 0) as_.mov(words, stash(kStashedGrids, 4 * lane));
+    as_.movsxd(rax, dword[as_.frame(stashOffset(offsets) + 4 * lane)]);
+    return ptr[words + rax * 4];
+}
+
+void GridEncoder::loadWords(const Fetch& fetch) {
+    const Vector& result = fetch.results[0];
+    for (int quad = 0; quad < as_.lanes() / 4; ++quad) {
+        const Vector part = Assembler::lowQuad(quad == 0 ? result : as_.scratchVector());
+        as_.vmovd(part, laneAddress(fetch, kStashedNear, 4 * quad));
+        for (uint8_t i = 1; i < 4; ++i)
+            as_.vpinsrd(part, part, laneAddress(fetch, kStashedNear, 4 * quad + i), i);
+        if (quad > 0) as_.insertQuad(result, result, part, quad);
+    }
+}
+
+// Loads two neighbouring words for each lane, and picks one of them for x0 and one for x1.
+void GridEncoder::loadPairs(const Fetch& fetch, int row) {
+    const Vector scratch = as_.scratchVector();
+    const auto& [firstLanes, lastLanes, nearPicksRight, farPicksRight] = fetch.temporaries;
+    for (int lane = 0; lane < as_.lanes(); lane += 2) {
+        const Vector& pairs = lane % 4 == 0 ? firstLanes : lastLanes;
+        const Vector part = Assembler::lowQuad(lane < 4 ? pairs : scratch);
+        as_.vmovq(part, laneAddress(fetch, kStashedNear + row, lane));
+        as_.vmovhps(part, part, laneAddress(fetch, kStashedNear + row, lane + 1));
+        if (lane >= 4) as_.insertQuad(pairs, pairs, part, lane / 4);
+    }
+    const Vector& left = scratch;
+    const Vector& right = firstLanes;
+    as_.vshufps(left, firstLanes, lastLanes, 0x88);
+    as_.vshufps(right, firstLanes, lastLanes, 0xdd);
+    for (int column = 0; column < 2; ++column) {
+        const Vector& result = fetch.results[2 * row + column];
+        as_.isWide() ? as_.vblendmps(result | fetch.masks[column], left, right)
+                     : as_.vblendvps(result, left, right, column == 0 ? nearPicksRight : farPicksRight);
+    }
+}
+
+void GridEncoder::fetchByQuads(Fetch& fetch) {
+    const auto& [pitch, x, nearPicksRight, farPicksRight] = fetch.temporaries;
+    const Vector offsets = as_.scratchVector();
+    describeQuads(fetch, pitch, x);
+    if (!fetch.shape.is2x2) {
+        as_.bitAnd(x, fetch.near, constantWord(kLowHalf));
+        wordOffsets(offsets, fetch.near, x, pitch);
+        as_.vmovups(stash(kStashedNear), offsets);
+        loadWords(fetch);
+        return;
+    }
+
+    // The pair starts at the lesser of x0 and x1, or one before that at the right edge.
+    as_.vpsubw(x, x, constantVector(kPairWidth));
+    as_.vpminuw(x, x, fetch.near);
+    as_.vpminuw(x, x, fetch.far);
+    as_.bitAnd(x, x, constantWord(kLowHalf));
+    as_.vpsubw(nearPicksRight, fetch.near, x);
+    as_.vpsubw(farPicksRight, fetch.far, x);
+    as_.bitOr(offsets, nearPicksRight, farPicksRight);
+    if (as_.isWide()) {
+        as_.vptestmd(k0, offsets, constantWord(kOutsidePair));
+        as_.kortestw(k0, k0);
+        as_.vptestmd(fetch.masks[0], nearPicksRight, constantWord(kOne));
+        as_.vptestmd(fetch.masks[1], farPicksRight, constantWord(kOne));
+    } else {
+        as_.vptest(offsets, constantWord(kOutsidePair));
+        as_.vpslld(nearPicksRight, nearPicksRight, 31);
+        as_.vpslld(farPicksRight, farPicksRight, 31);
+    }
+    as_.jnz(fetch.byLanes, kNear);
+
+    for (int row = 0; row < 2; ++row) {
+        wordOffsets(offsets, row == 0 ? fetch.near : fetch.far, x, pitch);
+        as_.vmovups(stash(kStashedNear + row), offsets);
+    }
+    for (int row = 0; row < 2; ++row) loadPairs(fetch, row);
+}
+
+void GridEncoder::fetchByLanes(Fetch& fetch) {
+    as_.L(fetch.byLanes);
+    if (!fetch.shape.hasGridNumbers) {
+        const Vector zero = as_.scratchVector();
+        as_.bitXor(zero, zero, zero);
+        as_.vmovups(stash(kStashedNumbers), zero);
+    }
+    as_.vmovups(stash(kStashedNear), fetch.near);
+    as_.vmovups(stash(kStashedFar), fetch.far);
+    as_.lea(rax, ptr[fetch.grids]);
+    as_.call(laneLoop_);
+    for (int i = 0; i < fetch.shape.results(); ++i) as_.vmovups(fetch.results[i], stash(kStashedResults + i));
+    as_.jmp(fetch.done, kNear);
+}
+
+// A function that fetches 2x2 words for each lane of the stash from the Grids at rax. It changes no register.
+void GridEncoder::emitLaneLoop() {
+    const std::array borrowed{rcx, rsi, rdi, r8, r9, r10};
+    const auto& [lane, grid, row, x0, x1, fetched] = borrowed;
+    const auto stashed = [&](int vector, int byte = 0) {
+        return as_.frame(stashOffset(vector) + byte) + borrowed[0] * 4;
+    };
+
+    as_.L(laneLoop_);
+    for (const Xbyak::Reg64& reg : borrowed) as_.push(reg);
+    as_.mov(lane.cvt32(), as_.lanes() - 1);
+    const uint8_t* nextLane = as_.getCurr();
+    as_.mov(grid.cvt32(), ptr[stashed(kStashedNumbers)]);
+    as_.shl(grid, kGridShift);
+    as_.add(grid, rax);
+    as_.movzx(x0.cvt32(), word[stashed(kStashedNear)]);
+    as_.movzx(x1.cvt32(), word[stashed(kStashedFar)]);
+    for (int y = 0; y < 2; ++y) {
+        as_.movzx(row.cvt32(), word[stashed(kStashedNear + y, 2)]);
+        as_.movsxd(fetched, dword[grid + kPitchAt]);
+        as_.imul(row, fetched);
+        as_.shl(row, 2);
+        as_.add(row, ptr[grid]);
+        for (int x = 0; x < 2; ++x) {
+            as_.mov(fetched.cvt32(), ptr[row + (x == 0 ? x0 : x1) * 4]);
+            as_.mov(ptr[stashed(kStashedResults + 2 * y + x)], fetched.cvt32());
+        }
+    }
+    as_.dec(lane.cvt32());
+    as_.jns(nextLane);
+    for (auto reg = borrowed.rbegin(); reg != borrowed.rend(); ++reg) as_.pop(*reg);
+    as_.ret();
+}
+
+}  // namespace tessera::vm::jit::x86
+
+#endif

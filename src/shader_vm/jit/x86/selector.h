@@ -1,0 +1,97 @@
+// Turns scheduled IR into x86 instructions. Shared by select.cpp, select_arithmetic.cpp and
+// select_memory.cpp.
+#pragma once
+
+#include "shader_vm/jit/schedule.h"
+#include "shader_vm/jit/x86/emitter.h"
+
+namespace tessera::vm::jit::x86 {
+
+// The body is lowered once for each part: an item's two halves under AVX2, or else the one or two items
+// that run at once.
+//
+// A value need not be in a register. Constants and loads stay as operands that name them, which each user
+// folds in or loads afresh, so they are never spilled. To fuse two instructions, the later one just reads
+// the earlier one's arguments; the earlier one is then dead.
+class Selector {
+public:
+    Selector(const Schedule& schedule, int localWords, Isa isa, bool pairItems);
+
+    MachineProgram run();
+
+private:
+    static constexpr int kMaxParts = 2;
+    using Quartet = std::array<Operand, 4>;
+
+    // Parts that are lowered together, one IR instruction at a time.
+    struct Parts {
+        int first;
+        int end;
+    };
+
+    const Instruction& instruction(Id id) const { return schedule_.code[id]; }
+    const Placement& placement(Id id) const { return schedule_.placements[id]; }
+    bool splitsItems() const { return !out_.hasMaskRegisters(); }
+    int firstLane() const { return splitsItems() ? part_ * out_.lanes() : 0; }
+
+    // select.cpp: the walk, control flow and scalars.
+    void lowerPrologue();
+    void lowerItemLoop();
+    void lowerBody(Parts parts);
+    void lowerControl(Id id, Parts parts);
+    void lowerPhis(Id loop, Flow flow, Parts parts);
+    void testAnyLane(Id mask, Parts parts);
+    void lower(Id id);
+    Operand lowerScalar(Id id);
+    Operand& slotFor(Id id) { return values_[static_cast<size_t>(id) * partCount_ + part_]; }
+    Operand value(Id id);
+    Operand mask(Id id);
+    Operand scalar(Id id);
+    Operand inRegister(Id id);
+    Operand address(Id base, int64_t offset);
+    bool canFuse(Id argument, Id user) const;
+
+    // select_arithmetic.cpp
+    Operand lowerArithmetic(Id id);
+    Operand lowerSimple(Id id, Options options);
+    Operand lowerShift(Id id, Opcode byLane, Opcode byImmediate);
+    Operand lowerLogic(Id id);
+    Operand lowerCompare(Id id, bool inverted, const Operand& under);
+    Operand lowerIntegerCompareAvx2(Id id);
+    Operand lowerMaskLogic(Id id);
+    Operand lowerSelect(Id id);
+    Operand blend(const Operand& condition, const Operand& yes, const Operand& no);
+
+    // select_memory.cpp
+    Operand lowerMemory(Id id);
+    Operand lowerLoad(Id id);
+    Operand loadQuads(const Quartet& addresses);
+    Quartet quadAddresses(const Instruction& access);
+    Quartet transpose(const Quartet& rows);
+    void store(const Operand& at, const Operand& words, const Operand& lanes, int bytes);
+    void storeQuads(const Instruction& access);
+    void storeRows(const Instruction& access);
+    Operand loadMask(const Instruction& access);
+    void storeMask(const Instruction& access);
+    Operand gather(const Operand& base, const Operand& byteOffsets);
+    Operand gatherRow(const Instruction& access);
+    Operand gatherGrid(const Instruction& access);
+    Operand localAddress(int64_t word) const;
+    Operand localOffsets(Id index);
+    Operand loadLocal(const Instruction& access);
+    void storeLocal(const Instruction& access);
+    Operand stashedLane(int vector, int lane);
+    Operand bundle(const Quartet& results);
+
+    const Schedule& schedule_;
+    int localWords_;
+    int partCount_;
+    int part_ = 0;
+    Emitter out_;
+    Operand arguments_;
+    std::vector<Operand> values_;    // For each instruction and part.
+    std::vector<Quartet> quartets_;  // The value of an instruction with four results indexes this.
+    std::vector<Id> openLoops_;
+};
+
+}  // namespace tessera::vm::jit::x86

@@ -1,0 +1,26 @@
+// What the JIT needs from a processor.
+#pragma once
+
+#include "base/settings.h"
+#include "shader_vm/jit/register_allocator.h"
+#include "shader_vm/jit/schedule.h"
+
+namespace tessera::vm::jit::x86 {
+
+// With `pairItems`, two items run at once, instruction by instruction. That is for AVX-512 only.
+MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool pairItems);
+
+RegisterFile registerFile(Isa isa);
+
+// Position-independent, given an address that is a multiple of 64.
+struct MachineCode {
+    // Needs at least one item, and a frame pointer that is a multiple of 64. Returns false on an abort.
+    using Function = bool(const void* const* arguments, size_t items, void* frame);
+
+    std::vector<uint8_t> bytes;
+    size_t entry = 0;
+};
+
+MachineCode encode(const MachineProgram& program, const Allocation& allocation, Isa isa);
+
+}  // namespace tessera::vm::jit::x86
