@@ -1,0 +1,123 @@
+// The interpreter's code: a list of steps, each of which does one operation for a whole batch of items.
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstddef>
+#include <cstring>
+
+#include "shader_vm/kernel.h"
+
+namespace tessera::vm::interpreter {
+
+// Enough to spread the cost of a dispatch, and few enough that the registers stay in the first-level cache.
+constexpr size_t kBatchItems = 8;
+// One item's F32, I32 or Mask. Each lane of a Mask is 0 or ~0.
+constexpr size_t kItemBytes = kLanes * sizeof(uint32_t);
+constexpr size_t kBatchBytes = kBatchItems * kItemBytes;
+
+// The start of a run's registers. The locals follow it, a batch of words at a time.
+struct alignas(kItemBytes) RunState {
+    const Arguments* arguments = nullptr;
+    size_t firstItem = 0;
+    bool aborted = false;
+};
+
+// A register. One that is the same for all items holds only one, and has no stride.
+struct Operand {
+    std::byte* at;
+    size_t stride;
+
+    uint32_t* words(size_t item) const { return reinterpret_cast<uint32_t*>(at + item * stride); }
+    uint64_t& scalar(size_t item) const { return *reinterpret_cast<uint64_t*>(at + item * stride); }
+    std::byte* address(size_t item, int32_t offset) const {
+        return std::bit_cast<std::byte*>(scalar(item) + static_cast<uint64_t>(offset));
+    }
+};
+
+struct Step;
+// Returns the next step, or null to end the batch.
+using Handler = const Step* (*)(const Step* step, std::byte* registers, size_t items);
+
+// An operation's operands are its results, then its arguments. Those that do not fit, and imm2, are in the
+// steps that follow. A result may share its register with an argument, unless there are several.
+struct Step {
+    static constexpr int kOperands = 4;
+
+    Handler handler = nullptr;
+    int32_t imm = 0;
+    std::array<uint8_t, kOperands> strides{};
+    std::array<uint32_t, kOperands> offsets{};
+
+    Operand operand(std::byte* registers, int index) const {
+        const Step& holder = this[index / kOperands];
+        return {registers + holder.offsets[index % kOperands], holder.strides[index % kOperands]};
+    }
+    int32_t imm2() const { return this[1].imm; }
+};
+static_assert(sizeof(Step) == 32);
+
+// How many steps an operation takes up.
+constexpr int lengthOf(Op op) {
+    switch (op) {
+        case Op::GatherGrid2x2: return 3;
+        case Op::Argument:
+        case Op::SLoad:
+        case Op::LoadQuads:
+        case Op::ReloadQuads:
+        case Op::GatherRow:
+        case Op::GatherGrid:
+        case Op::StoreQuads:
+        case Op::StoreRows: return 2;
+        default: return 1;
+    }
+}
+
+// Control flow is lowered, and lends its names to what it becomes. Jumps go imm steps.
+constexpr Op kJumpIfEmpty = Op::If;
+constexpr Op kJump = Op::Repeat;
+constexpr Op kCopy = Op::Phi;
+constexpr Op kStop = Op::EndIf;
+
+class Handlers {
+public:
+    Handler& operator[](Op op) { return byOp_[static_cast<size_t>(op)]; }
+    Handler operator[](Op op) const { return byOp_[static_cast<size_t>(op)]; }
+
+private:
+    std::array<Handler, static_cast<size_t>(Op::Import)> byOp_{};
+};
+
+// Plain C++ for every operation.
+Handlers portableHandlers();
+// Replaces those that `isa` has vector instructions for.
+void addVectorHandlers(Handlers& handlers, Isa isa);
+
+inline RunState& runState(std::byte* registers) { return *reinterpret_cast<RunState*>(registers); }
+
+inline const Step* abortIf(bool aborts, const Step* step, std::byte* registers) {
+    runState(registers).aborted = aborts;
+    return aborts ? nullptr : step + 1;
+}
+
+// The words of local number `word` for an item's lanes.
+inline uint32_t* localWords(std::byte* registers, ptrdiff_t word, size_t item) {
+    return reinterpret_cast<uint32_t*>(registers + sizeof(RunState) + word * kBatchBytes + item * kItemBytes);
+}
+
+template <typename T>
+T readUnaligned(const void* address) {
+    T value;
+    std::memcpy(&value, address, sizeof value);
+    return value;
+}
+
+inline Grid gridAt(const std::byte* grids, uint32_t number) {
+    return readUnaligned<Grid>(grids + number * sizeof(Grid));
+}
+
+inline const uint32_t* wordAt(const Grid& grid, uint32_t x, uint32_t y) {
+    return grid.words + ptrdiff_t{grid.pitch} * static_cast<int32_t>(y) + static_cast<int32_t>(x);
+}
+
+}  // namespace tessera::vm::interpreter
