@@ -1,0 +1,1 @@
+tessera_test(shader_vm tessera_shader_vm)
