@@ -39,6 +39,7 @@ struct FormatInfo {
     static constexpr int8_t kNoSlot = -1;
 
     bool stores(int channel) const { return slots[channel] != kNoSlot; }
+    bool isFloatingPoint() const { return encoding == Encoding::Half || encoding == Encoding::Float; }
     // Whether every channel is a linear byte that uses all 8 bits.
     bool hasPlainBytes() const;
 };

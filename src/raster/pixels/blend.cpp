@@ -38,7 +38,7 @@ BlendState simplify(const FormatInfo& info, BlendState state) {
             *equation = {equation->op, One, One};
         if (!info.stores(kAlpha)) {
             substitute(*equation, DstAlpha, One);
-            substitute(*equation, SrcAlphaSaturate, Zero);
+            if (!info.isFloatingPoint()) substitute(*equation, SrcAlphaSaturate, Zero);
         }
     }
     return state;
@@ -55,7 +55,7 @@ class FloatBlender {
 public:
     FloatBlender(const FormatInfo& info, const Color& source, const Texel& destination, const Color& constant)
         : source_(source), destination_(emitDecode(info, destination)), constant_(constant) {
-        if (info.encoding == Encoding::Half || info.encoding == Encoding::Float) return;
+        if (info.isFloatingPoint()) return;
         for (Color* color : {&source_, &constant_}) {
             for (F32& channel : *color) channel = clamp(channel, 0.f, 1.f);
         }

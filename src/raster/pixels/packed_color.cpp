@@ -192,16 +192,18 @@ F32 unpackByte(I32 word, int byte) { return unpack({word, byte, 1}); }
 F32 unpackFixed(const FixedColor& color, int byte) { return unpack({color[byte & 1], byte & 2, 2}); }
 
 I32 packBytes(const ByteChannels& channels) {
+    // One product alone is cheaper in float.
+    const auto needsHalves = [](F32 value) { return !sourceByte(value) && !factorize(value).fields.empty(); };
+    const bool usesHalves = std::count_if(channels.begin(), channels.end(), needsHalves) > 1;
+
     WordAssembler direct;
     ByteChannels throughFixed{0.f, 0.f, 0.f, 0.f};
     for (int byte = 0; byte < 4; ++byte) {
         const F32 value = channels[byte];
-        if (const std::optional<Field> field = sourceByte(value)) {
-            direct.place(*field, byte);
-        } else if (factorize(value).fields.empty()) {
-            direct.place(quantize(value, 1), byte);
-        } else {
+        if (usesHalves && needsHalves(value)) {
             throughFixed[byte] = value;
+        } else {
+            direct.place(sourceByte(value).value_or(quantize(value, 1)), byte);
         }
     }
     return direct.word() | narrowToBytes(packFixed(throughFixed));

@@ -1,0 +1,1 @@
+tessera_test(pixels tessera_raster)

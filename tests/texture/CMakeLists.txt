@@ -1,0 +1,1 @@
+tessera_test(texture tessera_raster)
