@@ -53,14 +53,14 @@ private:
 
 }  // namespace
 
-std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing) {
     if (isa == Isa::Portable) return nullptr;
-    const bool pairItems = false;
-    MachineProgram machine = x86::selectInstructions(schedule(program), program.localWords, isa, pairItems);
+    const bool paired = pairing == Pairing::Always;
+    MachineProgram machine = x86::selectInstructions(schedule(program), program.localWords, isa, paired);
     removeDeadInstructions(machine);
     const Allocation allocation = allocateRegisters(machine, x86::registerFile(isa));
     auto kernel = std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa),
-                                                   machine.bytesBelowFrame, allocation.slotBytes, pairItems);
+                                                   machine.bytesBelowFrame, allocation.slotBytes, paired && isa == Isa::Avx512);
     if (!kernel->isExecutable()) return nullptr;
     return kernel;
 }
@@ -71,7 +71,7 @@ std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
 
 namespace tessera::vm::jit {
 
-std::unique_ptr<Kernel> compile(const Program&, Isa) { return nullptr; }
+std::unique_ptr<Kernel> compile(const Program&, Isa, Pairing) { return nullptr; }
 
 }  // namespace tessera::vm::jit
 

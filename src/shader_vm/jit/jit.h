@@ -9,7 +9,11 @@
 
 namespace tessera::vm::jit {
 
+// Whether a kernel runs two vectors side by side, so that each fills the other's waits: two items under
+// AVX-512, or an item's two halves under AVX2.
+enum class Pairing : uint8_t { WhereItPays, Never, Always };
+
 // Null if there is no JIT for `isa` on this processor, or the system refuses executable memory.
-std::unique_ptr<Kernel> compile(const Program& program, Isa isa);
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing = Pairing::WhereItPays);
 
 }  // namespace tessera::vm::jit

@@ -76,7 +76,7 @@ constexpr unsigned kNoResult = 128;
     X(MaskAnd, kToMask) X(MaskOr, kToMask)        X(MaskXor, kToMask) X(MaskNotAnd, kToMask)      \
     X(MaskShr, kToMask)                           X(MaskBits, kToGeneral)                         \
     X(LoadMask, kAddress | kToMask)               X(StoreMask, kAddress | kNoResult)              \
-    X(TestMasks, kNoResult)                       /* sets the flags from a | b */                 \
+    X(TestMasks, kNoResult)                       /* sets the flags from a | b; one mask in AVX2 */\
                                                                                                   \
     X(Immediate, kToGeneral)                      X(Lea, kAddress | kToGeneral)                   \
     X(LoadGeneral, kAddress | kToGeneral)         X(StoreGeneral, kAddress | kNoResult)           \

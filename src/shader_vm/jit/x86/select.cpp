@@ -12,10 +12,11 @@ bool dependsOnLane(Op op) { return op == Op::LaneIndex || op == Op::Load || op =
 
 }  // namespace
 
-Selector::Selector(const Schedule& schedule, int localWords, Isa isa, bool pairItems)
+Selector::Selector(const Schedule& schedule, int localWords, Isa isa, bool paired)
     : schedule_(schedule),
       localWords_(localWords),
-      partCount_(isa == Isa::Avx2 || pairItems ? 2 : 1),
+      paired_(paired),
+      partCount_(isa == Isa::Avx2 || paired ? 2 : 1),
       out_(isa, 2 * partCount_ * schedule.code.size()),
       values_(partCount_ * schedule.code.size()) {}
 
@@ -78,12 +79,8 @@ void Selector::lowerItemLoop() {
         slotFor(moving[i]) = out_.emit(Opcode::Lea, {memoryAt(pointer, stride, back)});
     }
 
-    if (splitsItems()) {
-        lowerBody({0, 1});
-        lowerBody({1, 2});
-    } else {
-        lowerBody({0, partCount_});
-    }
+    const int together = paired_ ? partCount_ : 1;
+    for (int first = 0; first < partCount_; first += together) lowerBody({first, first + together});
 
     std::vector<Operand> next{leftAfterRound()};
     for (size_t i = 0; i < moving.size(); ++i) {
@@ -150,7 +147,13 @@ void Selector::testAnyLane(Id condition, Parts parts) {
     part_ = parts.first;
     const Operand first = inRegister(condition);
     part_ = parts.end - 1;
-    out_.emit(Opcode::TestMasks, {first, inRegister(condition)});
+    const Operand last = inRegister(condition);
+    if (out_.hasMaskRegisters() || !paired_) {
+        out_.emit(Opcode::TestMasks, {first, last});
+    } else {
+        const Operand either = out_.emit(Opcode::Or, {first, last});
+        out_.emit(Opcode::TestMasks, {either, either});
+    }
 }
 
 void Selector::lower(Id id) {
@@ -237,8 +240,8 @@ bool Selector::canFuse(Id argument, Id user) const {
     return placement(argument).uses == 1 && placement(argument).region == placement(user).region;
 }
 
-MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool pairItems) {
-    return Selector(schedule, localWords, isa, pairItems).run();
+MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool paired) {
+    return Selector(schedule, localWords, isa, paired).run();
 }
 
 }  // namespace tessera::vm::jit::x86

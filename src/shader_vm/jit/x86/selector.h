@@ -15,7 +15,7 @@ namespace tessera::vm::jit::x86 {
 // the earlier one's arguments; the earlier one is then dead.
 class Selector {
 public:
-    Selector(const Schedule& schedule, int localWords, Isa isa, bool pairItems);
+    Selector(const Schedule& schedule, int localWords, Isa isa, bool paired);
 
     MachineProgram run();
 
@@ -85,6 +85,7 @@ private:
 
     const Schedule& schedule_;
     int localWords_;
+    bool paired_;
     int partCount_;
     int part_ = 0;
     Emitter out_;

@@ -7,8 +7,8 @@
 
 namespace tessera::vm::jit::x86 {
 
-// With `pairItems`, two items run at once, instruction by instruction. That is for AVX-512 only.
-MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool pairItems);
+// If `paired`, two vectors run side by side: two items under AVX-512, or an item's halves under AVX2.
+MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool paired);
 
 RegisterFile registerFile(Isa isa);
 

@@ -1,0 +1,1 @@
+tessera_test(jit tessera_shader_vm)
