@@ -21,7 +21,8 @@ size_t mappedBytes(const std::string& permissions) {
     size_t start = 0;
     size_t end = 0;
     char dash = 0;
-    for (std::string found, rest; maps >> std::hex >> start >> dash >> end >> found && std::getline(maps, rest);) {
+    for (std::string found, rest;
+         maps >> std::hex >> start >> dash >> end >> found && std::getline(maps, rest);) {
         if (found.starts_with(permissions)) total += end - start;
     }
     return total;
@@ -38,7 +39,8 @@ bool refuseExecutableMemory() {
         BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
     }};
     const sock_fprog program{filter.size(), filter.data()};
-    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 && prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
+    return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0;
 }
 
 using CodeMemory = JitTest;

@@ -23,9 +23,11 @@ protected:
     // The smallest grid and some odd ones, each running upward and downward, against either guard page.
     GridFetch() {
         uint32_t next = 1;
-        for (const auto& [width, height] : {std::pair{Grid::kMinWidth, Grid::kMinHeight}, {17, 9}, {301, 67}}) {
+        for (const auto& [width, height] :
+             {std::pair{Grid::kMinWidth, Grid::kMinHeight}, {17, 9}, {301, 67}}) {
             for (int variant = 0; variant < 4; ++variant) {
-                const std::span<uint32_t> words = storage_.emplace_back(width * height, variant % 2 == 0).words();
+                const std::span<uint32_t> words =
+                    storage_.emplace_back(width * height, variant % 2 == 0).words();
                 std::iota(words.begin(), words.end(), std::exchange(next, next + words.size()));
                 const bool flipped = variant >= 2;
                 grids_.push_back({&words[flipped ? words.size() - width : 0], flipped ? -width : width,
@@ -43,7 +45,9 @@ protected:
         const int lanesAlike = std::array{16, 16, 16, 4, 1}[below(5)];
         const bool wraps = below(3) == 0;
         const int step = std::array{1, 1, 1, -1, 0, 2}[below(6)];
-        const auto confine = [&](int at, int size) { return wraps ? (at % size + size) % size : std::clamp(at, 0, size - 1); };
+        const auto confine = [&](int at, int size) {
+            return wraps ? (at % size + size) % size : std::clamp(at, 0, size - 1);
+        };
         Item item{};
         int number = below(grids_.size());
         for (int first = 0; first < kLanes; first += lanesAlike) {
@@ -76,9 +80,11 @@ protected:
             const I32 grid = fixedGrid ? I32(*fixedGrid) : field(offsetof(Item, grid));
             const I32 x1 = field(offsetof(Item, x1));
             const I32 y0 = field(offsetof(Item, y0));
-            const auto block = gatherGrid2x2(argument(1), grid, field(offsetof(Item, x0)), x1, y0, field(offsetof(Item, y1)));
+            const auto block = gatherGrid2x2(argument(1), grid, field(offsetof(Item, x0)), x1, y0,
+                                             field(offsetof(Item, y1)));
             store(item + offsetof(Item, single), gatherGrid(argument(1), grid, x1, y0));
-            for (size_t i = 0; i < block.size(); ++i) store(item + offsetof(Item, block) + i * kItemBytes, block[i]);
+            for (size_t i = 0; i < block.size(); ++i)
+                store(item + offsetof(Item, block) + i * kItemBytes, block[i]);
         });
     }
 
@@ -89,7 +95,9 @@ protected:
         for (const Item& item : items) {
             for (int lane = 0; lane < kLanes; ++lane) {
                 const Grid& grid = grids_[item.grid[lane]];
-                const auto at = [&](const Lanes& x, const Lanes& y) { return grid.words[y[lane] * grid.pitch + x[lane]]; };
+                const auto at = [&](const Lanes& x, const Lanes& y) {
+                    return grid.words[y[lane] * grid.pitch + x[lane]];
+                };
                 ASSERT_EQ(item.block[0][lane], at(item.x0, item.y0));
                 ASSERT_EQ(item.block[1][lane], at(item.x1, item.y0));
                 ASSERT_EQ(item.block[2][lane], at(item.x0, item.y1));

@@ -18,7 +18,8 @@ constexpr size_t kItems = 3;
 // Keeps many variables alive while it mixes them at random, inside random branches and loops.
 class CrowdedProgram {
 public:
-    CrowdedProgram(unsigned seed, int words, int masks) : random_(seed), wordCount_(words), maskCount_(masks) {}
+    CrowdedProgram(unsigned seed, int words, int masks)
+        : random_(seed), wordCount_(words), maskCount_(masks) {}
 
     size_t outputs() const { return wordCount_ + maskCount_; }
 
@@ -42,7 +43,9 @@ private:
     Mask mask() { return masks_[below(maskCount_)].get(); }
     I32 word() { return words_[below(static_cast<int>(words_.size()))].get(); }
 
-    I32 uniform() { return splat<I32>(loadPointer(argument(2) + below(kPointers) * sizeof(void*)) + 4 * below(8)); }
+    I32 uniform() {
+        return splat<I32>(loadPointer(argument(2) + below(kPointers) * sizeof(void*)) + 4 * below(8));
+    }
 
     I32 operand() {
         switch (below(10)) {
@@ -146,7 +149,8 @@ TEST_P(Registers, SurviveSpillsAcrossBranchesAndLoops) {
     for (unsigned seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
         CrowdedProgram crowd(seed, static_cast<int>(2 + seed % 70), static_cast<int>(1 + seed % 13));
-        expectSameAsInterpreter(build([&] { crowd.emitAll(static_cast<int>(10 + seed % 120)); }), crowd.outputs());
+        expectSameAsInterpreter(build([&] { crowd.emitAll(static_cast<int>(10 + seed % 120)); }),
+                                crowd.outputs());
     }
 }
 
@@ -154,7 +158,8 @@ TEST_P(Registers, SurviveSpillsAcrossBranchesAndLoops) {
 TEST_P(Registers, RotateAroundALoop) {
     for (const int count : {2, 3, 14, 31, 80}) {
         Program program;
-        const auto add = [&](Op op, Type type, std::initializer_list<Id> arguments, int imm = 0, int imm2 = 0) {
+        const auto add = [&](Op op, Type type, std::initializer_list<Id> arguments, int imm = 0,
+                             int imm2 = 0) {
             Instruction& added = program.code.emplace_back(op, type, arguments.size(), imm, imm2);
             std::copy(arguments.begin(), arguments.end(), added.args.begin());
             return static_cast<Id>(program.code.size() - 1);

@@ -59,8 +59,9 @@ std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing
     MachineProgram machine = x86::selectInstructions(schedule(program), program.localWords, isa, paired);
     removeDeadInstructions(machine);
     const Allocation allocation = allocateRegisters(machine, x86::registerFile(isa));
-    auto kernel = std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa),
-                                                   machine.bytesBelowFrame, allocation.slotBytes, paired && isa == Isa::Avx512);
+    auto kernel =
+        std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa), machine.bytesBelowFrame,
+                                         allocation.slotBytes, paired && isa == Isa::Avx512);
     if (!kernel->isExecutable()) return nullptr;
     return kernel;
 }
