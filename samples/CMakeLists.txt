@@ -1,5 +1,6 @@
 add_subdirectory(toolkit)
 add_subdirectory(scenes)
+add_subdirectory(headless)
 
 find_package(SDL2 REQUIRED)
 

@@ -12,7 +12,7 @@ function(tessera_test name)
 endfunction()
 
 # tessera_script_test(NAME) runs the current folder's NAME_test.py on the programs in the build tree.
-find_package(Python3 3.10 REQUIRED)
+find_package(Python3 3.11 REQUIRED)
 function(tessera_script_test name)
     add_test(NAME ${name} COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py --verbose)
     set_tests_properties(${name} PROPERTIES

@@ -1,0 +1,105 @@
+// The `tessera` command's options.
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <span>
+
+#include "environment.h"
+#include "info.h"
+#include "run.h"
+
+namespace tessera::cli {
+namespace {
+
+// An option that is another way to set one of the driver's environment variables.
+CLI::Option* addDriverOption(CLI::App& command, const char* name, const char* variable,
+                             const std::string& help) {
+    return command.add_option_function<std::string>(
+        name, [=](const std::string& value) { setVariable(variable, value); }, help + " (" + variable + ")");
+}
+
+void addDriverOptions(CLI::App& command) {
+    addDriverOption(command, "--threads", "TESSERA_THREADS",
+                    "Threads that draw; one for each usable CPU by default")
+        ->type_name("N")
+        ->check(CLI::Range(1, 256).description(""));
+    addDriverOption(command, "--backend", "TESSERA_BACKEND",
+                    "jit, the default where the CPU has AVX2, or interpreter")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"jit", "interpreter"}).description(""));
+    addDriverOption(command, "--isa", "TESSERA_ISA", "avx512, avx2 or portable; the CPU's best by default")
+        ->type_name("NAME")
+        ->check(CLI::IsMember({"avx512", "avx2", "portable"}).description(""));
+}
+
+CLI::App& addRunCommand(CLI::App& app, RunOptions& options) {
+    CLI::App& run = *app.add_subcommand("run", "Start a program on Tessera");
+    run.add_option("PROGRAM", "The program, followed by its own arguments; `--` may come before it")
+        ->required();
+    addDriverOptions(run);
+    run.add_flag_callback(
+        "--glvnd", [&] { options.route = Route::Glvnd; },
+        "Go through libglvnd: the default where the system has it");
+    run.add_flag_callback(
+           "--direct", [&] { options.route = Route::Direct; },
+           "Replace libEGL and libGLESv2 instead; not for programs that also load libGL")
+        ->excludes("--glvnd");
+    run.add_flag("-q,--quiet", options.quiet, "Say nothing if the program makes no Tessera context");
+    run.footer(
+        "SDL2, GTK, Qt, GStreamer and waffle are told to use EGL and OpenGL ES, unless you have set\n"
+        "their variables yourself. Signals go on to the program, and its exit status comes back.\n"
+        "Status 125 means that tessera failed, 126 that the program cannot run, 127 that it is missing.\n\n"
+        "Examples:\n"
+        "  tessera run es2gears_x11\n"
+        "  tessera run --threads 1 --backend interpreter -- glmark2-es2 --validate");
+    return run;
+}
+
+// The index of PROGRAM in `tessera run [OPTIONS] [--] PROGRAM ARGS...`. The parser never sees what follows
+// it, since it would take some arguments for options or for lists.
+size_t findProgram(const CLI::App& run, std::span<char*> arguments) {
+    size_t index = 2;
+    while (index < arguments.size() && arguments[index][0] == '-') {
+        const std::string argument = arguments[index++];
+        if (argument == "--") break;
+        const CLI::Option* option = run.get_option_no_throw(argument);
+        if (option && option->get_expected_min() > 0) index++;
+    }
+    return index;
+}
+
+int runCommand(std::span<char*> arguments) {
+    CLI::App app("Tessera: OpenGL ES 2.0 and EGL on the CPU", "tessera");
+    app.set_version_flag("--version", "Tessera " TESSERA_VERSION);
+    app.require_subcommand(0, 1);
+    RunOptions options;
+    const CLI::App& run = addRunCommand(app, options);
+    CLI::App& info = *app.add_subcommand(
+        "info", "Show the version, CPU features, back end, threads, limits and extensions");
+    addDriverOptions(info);
+
+    const bool isRun = arguments.size() > 1 && arguments[1] == run.get_name();
+    const size_t program = isRun ? findProgram(run, arguments) : arguments.size();
+    try {
+        app.parse(static_cast<int>(std::min(program + 1, arguments.size())), arguments.data());
+    } catch (const CLI::ParseError& error) {
+        return app.exit(error) == 0 ? 0 : kLauncherFailed;
+    }
+
+    if (program < arguments.size()) endAs(runOnTessera(&arguments[program], options));
+    if (!info.parsed()) {
+        std::fputs(app.help().c_str(), stderr);
+        return kLauncherFailed;
+    }
+    printInfo();
+    return 0;
+}
+
+}  // namespace
+}  // namespace tessera::cli
+
+int main(int argc, char** argv) try {
+    return tessera::cli::runCommand({argv, static_cast<size_t>(argc)});
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "tessera: %s\n", error.what());
+    return tessera::cli::kLauncherFailed;
+}
