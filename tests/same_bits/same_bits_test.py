@@ -10,7 +10,8 @@ from build_tree import BIN, BUILD
 
 SIZE = "203x141"  # Several tiles, and not a whole number of tiles, blocks or quads.
 CPU_FLAGS = set(Path("/proc/cpuinfo").read_text().split())
-FLAGS_NEEDED = {"portable": set(), "avx2": {"avx2", "fma"}, "avx512": {"avx512bw", "avx512dq", "avx512vl"}}
+FLAGS_NEEDED: dict[str, set[str]] = {
+    "portable": set(), "avx2": {"avx2", "fma"}, "avx512": {"avx512bw", "avx512dq", "avx512vl"}}
 NAMES = {"interpreter": "interpreter", "jit": "jit", "portable": "", "avx2": "avx2", "avx512": "avx-512"}
 
 
