@@ -11,6 +11,13 @@ constexpr size_t kSampleBytes = size_t{kMultisampleCount} * kTileBytes;
 
 Image::PlaneSet planesOf(Format format) { return (1 << infoOf(format).planes) - 1; }
 
+template <typename Visit>
+void forEachTile(const Rect& area, Visit visit) {
+    const Rect tiles = tilesTouching(area);
+    for (int row = tiles.bottom; row < tiles.top; row++)
+        for (int column = tiles.left; column < tiles.right; column++) visit(column, row);
+}
+
 }  // namespace
 
 int Image::storedPitch(int width) {
@@ -52,6 +59,7 @@ vm::Grid Image::grid(int plane) const {
 
 void Image::fillRows(int column, int row, PlaneSet planes) {
     TileState& tile = tileState(column, row);
+    if ((tile.cleared & planes) == 0) return;
     const Rect area = tileRect(column, row).intersect(bounds());
     for (int plane = 0; plane < kMaxPlanes; plane++)
         if (tile.cleared & planes & 1 << plane)
@@ -59,29 +67,32 @@ void Image::fillRows(int column, int row, PlaneSet planes) {
     tile.cleared &= ~planes;
 }
 
+bool Image::hasClears() const {
+    return std::any_of(tiles_.begin(), tiles_.end(), [](const TileState& tile) { return tile.cleared != 0; });
+}
+
 void Image::prepareRead(const Rect& area) {
-    const Rect tiles = tilesTouching(area);
-    for (int row = tiles.bottom; row < tiles.top; row++)
-        for (int column = tiles.left; column < tiles.right; column++)
-            if (tileState(column, row).cleared != 0) fillRows(column, row, kAllPlanes);
+    forEachTile(area, [&](int column, int row) { fillRows(column, row, kAllPlanes); });
 }
 
 void Image::prepareWrite(const Rect& area, PlaneSet planes) {
-    const Rect tiles = tilesTouching(area);
-    for (int row = tiles.bottom; row < tiles.top; row++) {
-        for (int column = tiles.left; column < tiles.right; column++) {
-            if (!area.contains(tileRect(column, row).intersect(bounds()))) fillRows(column, row, planes);
-            tileState(column, row).cleared &= ~planes;
-            tileState(column, row).multisampled &= ~planes;
-        }
-    }
+    forEachTile(area, [&](int column, int row) {
+        if (!area.contains(tileRect(column, row).intersect(bounds()))) fillRows(column, row, planes);
+    });
+}
+
+void Image::finishWrite(const Rect& area, PlaneSet planes) {
+    forEachTile(area, [&](int column, int row) {
+        tileState(column, row).cleared &= ~planes;
+        tileState(column, row).multisampled &= ~planes;
+    });
 }
 
 void Image::allocateSamples() { samples_.reserve(tiles_.size() * infoOf(format_).planes * kSampleBytes); }
 
-std::byte* Image::samples(int plane, int column, int row) const {
+std::byte* Image::samples(int plane, int column, int row, int sample) const {
     const size_t tile = plane * tiles_.size() + static_cast<size_t>(row) * tileColumns_ + column;
-    return samples_.data() + tile * kSampleBytes;
+    return samples_.data() + tile * kSampleBytes + static_cast<size_t>(sample) * kTileBytes;
 }
 
 }  // namespace tessera::raster

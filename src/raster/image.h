@@ -58,16 +58,18 @@ public:
     TileState& tileState(int column, int row) { return tiles_[row * tileColumns_ + column]; }
     // False only if no tile is flagged as cleared.
     std::atomic<bool>& mayHaveClears() { return mayHaveClears_; }
+    bool hasClears() const;
 
     // Makes the rows current in `area`.
     void prepareRead(const Rect& area);
-    // To be called before the rows of `planes` are overwritten in all of `area`.
+    // To be called before and after the rows of `planes` are overwritten in all of `area`.
     void prepareWrite(const Rect& area, PlaneSet planes = kAllPlanes);
+    void finishWrite(const Rect& area, PlaneSet planes = kAllPlanes);
 
     // Throws std::bad_alloc.
     void allocateSamples();
-    // One plane of a tile: each sample's words in turn, in the tile's own order.
-    std::byte* samples(int plane, int column, int row) const;
+    // One sample of one plane of a tile, in the tile's own order.
+    std::byte* samples(int plane, int column, int row, int sample) const;
 
     UseCount& uses() { return uses_; }
 

@@ -28,7 +28,7 @@ struct Clear {
 // Copies pixels between images of any formats of the same kind, scaling if the rectangles differ.
 // A rectangle with swapped edges mirrors. Pixels whose source lies outside its image are left alone.
 struct Blit {
-    enum class Aspect : uint8_t { Color, Depth, Stencil };
+    enum class Aspect : uint8_t { Colors, Depth, Stencil };
 
     ImageRef source;
     Rect from;
@@ -36,7 +36,7 @@ struct Blit {
     Rect to;
     Rect scissor = Rect::everything();
     Filter filter = Filter::Nearest;
-    Aspect aspect = Aspect::Color;
+    Aspect aspect = Aspect::Colors;
 };
 
 // Set once a draw that counts into it has run and a sample has passed its tests.
@@ -92,8 +92,8 @@ public:
     Faults takeFaults();
 
 private:
-    class Recorder;
-    std::unique_ptr<Recorder> recorder_;
+    struct Parts;
+    std::unique_ptr<Parts> parts_;
 };
 
 }  // namespace tessera::raster

@@ -1,0 +1,132 @@
+#include "raster/queue.h"
+
+#include "raster/record/blitter.h"
+#include "raster/record/recorder.h"
+
+namespace tessera::raster {
+
+namespace {
+
+void writeNow(Image& image, const Rect& area, const SourcePixels& pixels) {
+    // In this order, a failure to convert leaves no unwritten rows exposed.
+    image.prepareWrite(area);
+    unpackPixels(pixels, image, area);
+    image.finishWrite(area);
+}
+
+}  // namespace
+
+struct Queue::Parts {
+    // A command that is not part of the pass can go before it, unless that would change what either sees.
+    void beforeReading(const Image& image) {
+        if (recorder.pass() && recorder.pass()->drawsTo(image)) recorder.submitPass();
+    }
+    void beforeWriting(const Image& image) {
+        if (recorder.pass() && recorder.pass()->samples(image)) recorder.submitPass();
+        beforeReading(image);
+    }
+
+    Timeline timeline;
+    Recorder recorder{timeline};
+    Blitter blitter{timeline};
+};
+
+Queue::Queue() : parts_(std::make_unique<Parts>()) {}
+
+Queue::~Queue() {
+    parts_->timeline.faults().attempt([this] { flush(); });
+}
+
+void Queue::setTarget(const Target& target) { parts_->recorder.setTarget(target); }
+void Queue::setState(const RenderState& state) { parts_->recorder.setState(state); }
+void Queue::setProgram(const ShaderProgramRef& program) { parts_->recorder.setProgram(program); }
+void Queue::setUniforms(std::span<const uint32_t> words) { parts_->recorder.setUniforms(words); }
+void Queue::setTexture(int sampler, const TextureRef& texture) {
+    parts_->recorder.setTexture(sampler, texture);
+}
+void Queue::setVertexInput(int location, const VertexInput& input) {
+    parts_->recorder.setVertexInput(location, input);
+}
+void Queue::setQuery(const SamplesPassed& query) { parts_->recorder.setQuery(query); }
+void Queue::draw(const DrawCall& call) { parts_->recorder.draw(call); }
+void Queue::clear(const Clear& clear) { parts_->recorder.clear(clear); }
+
+void Queue::discard(bool color, bool depth, bool stencil) {
+    Pass* pass = parts_->recorder.pass();
+    if (!pass) return;
+    if (color) std::fill_n(pass->keep().begin(), kDepthAttachment, Keep::Nothing);
+    if (depth) pass->keep()[kDepthAttachment] = Keep::Nothing;
+    if (stencil) pass->keep()[kStencilAttachment] = Keep::Nothing;
+}
+
+void Queue::blit(const Blit& blit) {
+    parts_->beforeReading(*blit.source);
+    parts_->beforeWriting(*blit.destination);
+    parts_->blitter.blit(blit);
+}
+
+void Queue::downsample(std::span<const ImageRef> larger, std::span<const ImageRef> smaller) {
+    for (const ImageRef& image : larger) parts_->beforeReading(*image);
+    for (const ImageRef& image : smaller) parts_->beforeWriting(*image);
+    parts_->blitter.downsample(larger, smaller);
+}
+
+void Queue::writePixels(const ImageRef& image, const Rect& area, const SourcePixels& pixels) {
+    if (area.empty()) return;
+    const int planes = infoOf(image->format()).planes;
+    const size_t bytes = sizeof(uint32_t) * area.width() * area.height() * planes;
+    if (!image->uses().any()) {
+        writeNow(*image, area, pixels);
+        // The pass may come to be all that keeps these pixels alive.
+        if (Pass* pass = parts_->recorder.pass()) pass->addWeight(bytes);
+        return parts_->recorder.submitPassIfFull();
+    }
+    // The pixels wait their turn in an image of their own, so the caller need not.
+    const auto staged = std::make_shared<Image>(image->format(), area.width(), area.height());
+    writeNow(*staged, staged->bounds(), pixels);
+    parts_->beforeWriting(*image);
+    parts_->timeline.submit(
+        makeCopyJob({staged, image, area, {1, -1. * area.left}, {1, -1. * area.bottom}, 0, 0, planes}),
+        bytes);
+}
+
+void Queue::readPixels(const ImageRef& image, const Rect& area, const DestinationPixels& pixels) {
+    if (area.empty()) return;
+    parts_->beforeReading(*image);
+    parts_->timeline.run(makeReadJob(image, area, pixels, parts_->timeline.faults()));
+}
+
+std::byte* Queue::prepareWrite(BufferRef& buffer, size_t offset, size_t size) {
+    const auto inFlight = [&] { return buffer->isBeingRead(offset, offset + size); };
+    // Only geometry reads buffers, and it has to be done anyway: doing it now wastes less than a copy would.
+    if (Pass* pass = parts_->recorder.pass(); pass && inFlight()) pass->finishGeometry();
+    if (inFlight()) Timeline::finishGeometry();
+    if (inFlight()) buffer = std::make_shared<Buffer>(buffer->size(), buffer->data());
+    return buffer->data() + offset;
+}
+
+Fence Queue::present(const ImageRef& image, std::function<void()> show) {
+    if (Pass* pass = parts_->recorder.pass(); pass && pass->drawsTo(*image))
+        for (Keep& keep : pass->keep()) keep = std::min(keep, Keep::Pixels);
+    flush();
+    const auto images = std::make_shared<ImageUses>();
+    images->emplace_back(image);
+    parts_->timeline.submit(makeSettleJob(images));
+    parts_->timeline.submit(makeCallJob(images, std::move(show)));
+    return parts_->timeline.last();
+}
+
+Fence Queue::flush() {
+    parts_->recorder.submitPass();
+    return parts_->timeline.last();
+}
+
+Faults Queue::takeFaults() {
+    const auto take = [](std::atomic<bool>& flag) {
+        return flag.load(std::memory_order_relaxed) && flag.exchange(false);
+    };
+    FaultLog& log = parts_->timeline.faults();
+    return {take(log.drawAbandoned), take(log.outOfMemory)};
+}
+
+}  // namespace tessera::raster

@@ -1,0 +1,77 @@
+#include "raster/tile/fragment_passes.h"
+
+#include <cstring>
+
+// Which fragments survive is as good as random, so these loops write always and advance conditionally.
+
+namespace tessera::raster {
+namespace {
+
+// The lowest bit of each quad that has any coverage.
+uint32_t liveQuads(uint64_t coverage) {
+    coverage |= coverage >> 2;
+    return (coverage | coverage >> 1) & 0x1111;
+}
+
+template <bool kOpaque>
+Visible removeHidden(std::span<Fragments> fragments, BlockMarks& hidden) {
+    Fragments* const end = fragments.data() + fragments.size();
+    Fragments* kept = end;
+    uint32_t quads = 0;
+    for (const Fragments* next = end; next != fragments.data();) {
+        Fragments block = *--next;
+        uint64_t& marks = hidden[block.offset / kBlockBytes];
+        block.coverage &= ~marks;
+        if (kOpaque) marks |= block.coverage;
+        quads += liveQuads(block.coverage) * 0x1111 >> 12 & 0xf;
+        kept[-1] = block;
+        kept -= block.coverage != 0 ? 1 : 0;
+    }
+    return {{kept, end}, static_cast<int>(quads)};
+}
+
+}  // namespace
+
+Visible removeHidden(std::span<Fragments> fragments, bool opaque, BlockMarks& hidden) {
+    return opaque ? removeHidden<true>(fragments, hidden) : removeHidden<false>(fragments, hidden);
+}
+
+size_t countDisjoint(std::span<const Fragments> fragments, BlockMarks& scratch) {
+    size_t count = 0;
+    for (const Fragments& block : fragments) {
+        uint64_t& marks = scratch[block.offset / kBlockBytes];
+        if ((marks & block.coverage) != 0) break;
+        marks |= block.coverage;
+        count++;
+    }
+    for (const Fragments& block : fragments.first(count)) scratch[block.offset / kBlockBytes] = 0;
+    return count;
+}
+
+size_t splitIntoQuads(std::span<const Fragments> fragments, TileMemory& memory) {
+    size_t count = 0;
+    for (const Fragments block : fragments) {
+#pragma GCC unroll 4
+        for (uint32_t quad = 0; quad < 4; quad++) {
+            const auto coverage = static_cast<uint8_t>(block.coverage >> 4 * quad & 0xf);
+            memory.quads[count] = {block.offset + quad * kQuadBytes, block.primitive};
+            memory.quadCoverage[count] = coverage;
+            count += coverage != 0 ? 1 : 0;
+        }
+    }
+    if (count == 0) return 0;
+    for (size_t spare = count; spare < count + 3; spare++) {
+        memory.quads[spare] = memory.quads[count - 1];
+        memory.quadCoverage[spare] = 0;
+    }
+    const size_t items = (count + 3) / 4;
+    for (size_t item = 0; item < items; item++) {
+        uint32_t bytes = 0;
+        std::memcpy(&bytes, &memory.quadCoverage[4 * item], sizeof bytes);
+        bytes = (bytes | bytes >> 4) & 0x00ff00ff;
+        memory.quadMasks[item] = static_cast<uint16_t>(bytes | bytes >> 8);
+    }
+    return items;
+}
+
+}  // namespace tessera::raster

@@ -1,0 +1,59 @@
+#include "raster/tile/fragment_stage.h"
+
+#include "base/immortal.h"
+#include "raster/pipeline/variant_cache.h"
+#include "raster/pixels/blend.h"
+#include "raster/tile/shading.h"
+
+namespace tessera::raster {
+namespace {
+
+// Kernels that do not depend on the shader serve every program.
+template <typename Variant, typename Key>
+std::shared_ptr<const Variant> shared(const Key& key) {
+    return immortal<VariantCache<Key, Variant>>().get(key);
+}
+
+AttachmentSet attachmentIf(bool condition, int attachment) { return condition ? 1 << attachment : 0; }
+
+}  // namespace
+
+FragmentStage::FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader)
+    : key(std::move(fragmentKey)),
+      shader(std::move(fragmentShader)),
+      cull(shared<CullKernel>(key.shape)),
+      setup(shared<SetupKernel>(key.shape)),
+      shadeBlocks([this] { emitShading(*this, Form::Blocks); }),
+      shadeQuads([this] { emitShading(*this, Form::Quads); }) {
+    const DepthStencilKey& tests = key.tests;
+    const bool dropsSamples = shader->discards || key.alphaToCoverage;
+    testsLate = (shader->writesDepth && tests.usesDepth()) ||
+                (dropsSamples && (tests.writesDepth || tests.writesStencil() || key.countsSamples));
+    if (!testsLate && (tests.usesDepth() || tests.usesStencil())) earlyTest = shared<EarlyTest>(tests);
+
+    used = attachmentIf(tests.usesDepth(), kDepthAttachment) |
+           attachmentIf(tests.usesStencil(), kStencilAttachment);
+    written = attachmentIf(tests.writesDepth, kDepthAttachment) |
+              attachmentIf(tests.writesStencil(), kStencilAttachment);
+    opaque = !testsLate && !dropsSamples && !shader->readsLastColor;
+    for (int output = 0; output < shader::kMaxColorOutputs; output++) {
+        const std::optional<Format> format = key.colors[output];
+        if (!format) continue;
+        const bool writes = (shader->colorOutputs >> output & 1) != 0 && key.blend.writeMask != 0;
+        written |= attachmentIf(writes, output);
+        used |= attachmentIf(writes || shader->readsLastColor, output);
+        opaque = opaque && writes && !readsDestination(*format, key.blend);
+    }
+}
+
+bool FragmentStage::prefersQuads(int blockCount, int quadCount) const {
+    if (key.shape.samples > 1 || (testsLate && key.countsSamples)) return false;
+    // In vector instructions. Lookups are dearer for unrelated quads, whose texels do not lie together.
+    const int common = 30 + shader->arithmeticCost + 2 * shader->varyingWords;
+    const int perBlock = common + 70 * shader->lookups;
+    const int perFourQuads = common + 50 + 6 * shader->varyingWords + 110 * shader->lookups;
+    constexpr int kSplitting = 12;
+    return int64_t{(quadCount + 3) / 4} * perFourQuads < int64_t{blockCount} * (perBlock - kSplitting);
+}
+
+}  // namespace tessera::raster
