@@ -13,7 +13,7 @@ namespace {
 constexpr int kInputs = 16;
 constexpr int kPointers = 24;
 constexpr int kLocals = 8;
-constexpr size_t kItems = 3;
+constexpr size_t kItems = 7;
 
 // Keeps many variables alive while it mixes them at random, inside random branches and loops.
 class CrowdedProgram {

@@ -19,13 +19,13 @@ constexpr size_t kItemBytes = kLanes * sizeof(uint32_t);
 struct Target {
     const char* name;
     Isa isa;
-    jit::Pairing pairing;
+    int width;
 };
 
-inline const auto kTargets = testing::Values(Target{"Avx2", Isa::Avx2, jit::Pairing::Never},
-                                             Target{"Avx2Paired", Isa::Avx2, jit::Pairing::Always},
-                                             Target{"Avx512", Isa::Avx512, jit::Pairing::Never},
-                                             Target{"Avx512Paired", Isa::Avx512, jit::Pairing::Always});
+inline const auto kTargets =
+    testing::Values(Target{"Avx2x1", Isa::Avx2, 1}, Target{"Avx2x2", Isa::Avx2, 2},
+                    Target{"Avx2x4", Isa::Avx2, 4}, Target{"Avx512x1", Isa::Avx512, 1},
+                    Target{"Avx512x2", Isa::Avx512, 2}, Target{"Avx512x4", Isa::Avx512, 4});
 
 inline std::string targetName(const testing::TestParamInfo<Target>& info) { return info.param.name; }
 
@@ -37,7 +37,7 @@ protected:
     }
 
     static std::unique_ptr<Kernel> compiled(const Program& program) {
-        return jit::compile(program, GetParam().isa, GetParam().pairing);
+        return jit::compile(program, GetParam().isa, GetParam().width);
     }
 };
 

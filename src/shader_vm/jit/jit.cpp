@@ -16,15 +16,15 @@ constexpr size_t kMaxStackFrame = 16 << 10;
 
 class CompiledKernel final : public Kernel {
 public:
-    CompiledKernel(const x86::MachineCode& code, size_t bytesBelowFrame, size_t slotBytes, bool pairsItems)
+    CompiledKernel(const x86::MachineCode& code, size_t bytesBelowFrame, size_t slotBytes, bool overlapsItems)
         : memory_(code.bytes),
           entry_(code.entry),
           bytesBelowFrame_(bytesBelowFrame),
           frameBytes_(bytesBelowFrame + slotBytes),
-          pairsItems_(pairsItems) {}
+          overlapsItems_(overlapsItems) {}
 
     bool isExecutable() const { return memory_.start() != nullptr; }
-    bool overlapsItems() const override { return pairsItems_; }
+    bool overlapsItems() const override { return overlapsItems_; }
 
     bool run(const Arguments& arguments, size_t items) const noexcept override {
         if (items == 0) return true;
@@ -48,22 +48,51 @@ private:
     size_t entry_;
     size_t bytesBelowFrame_;
     size_t frameBytes_;
-    bool pairsItems_;
+    bool overlapsItems_;
 };
 
-}  // namespace
+// A shader is mostly one long chain, and a core looks only a hundred or so vector instructions ahead.
+// Running vectors side by side fills its waits, and pays even though it spills, until the code outgrows
+// the cache of decoded instructions. The core overlaps the items of a short kernel by itself.
+int chooseWidth(const Schedule& plan, int localWords, Isa isa) {
+    constexpr size_t kShortKernel = 30;
+    constexpr size_t kDecodedCache = 3000;
+    constexpr int kManyLocals = 128;
+    size_t work = 0;
+    bool fetches = false;
+    for (Id id : plan.body) {
+        const Instruction& instruction = plan.code[id];
+        const bool isFetch = instruction.op == Op::GatherGrid || instruction.op == Op::GatherGrid2x2;
+        fetches |= isFetch;
+        work += isFetch ? 30 : instruction.op == Op::Splat || instruction.type == Type::Scalar ? 0 : 1;
+    }
+    if (2 * work > kDecodedCache) return 1;
+    if (work < kShortKernel || localWords > kManyLocals) return x86::vectorsPerItem(isa);
+    // A fetch takes most of AVX2's registers.
+    return 4 * work > kDecodedCache || (fetches && isa == Isa::Avx2) ? 2 : 4;
+}
 
-std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing) {
+std::unique_ptr<Kernel> generate(const Schedule& plan, int localWords, Isa isa, int width) {
     if (isa == Isa::Portable) return nullptr;
-    const bool paired = pairing == Pairing::Always;
-    MachineProgram machine = x86::selectInstructions(schedule(program), program.localWords, isa, paired);
+    MachineProgram machine = x86::selectInstructions(plan, localWords, isa, width);
     removeDeadInstructions(machine);
     const Allocation allocation = allocateRegisters(machine, x86::registerFile(isa));
     auto kernel =
         std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa), machine.bytesBelowFrame,
-                                         allocation.slotBytes, paired && isa == Isa::Avx512);
+                                         allocation.slotBytes, width > x86::vectorsPerItem(isa));
     if (!kernel->isExecutable()) return nullptr;
     return kernel;
+}
+
+}  // namespace
+
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
+    const Schedule plan = schedule(program);
+    return generate(plan, program.localWords, isa, chooseWidth(plan, program.localWords, isa));
+}
+
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa, int width) {
+    return generate(schedule(program), program.localWords, isa, width);
 }
 
 }  // namespace tessera::vm::jit
@@ -72,7 +101,8 @@ std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing
 
 namespace tessera::vm::jit {
 
-std::unique_ptr<Kernel> compile(const Program&, Isa, Pairing) { return nullptr; }
+std::unique_ptr<Kernel> compile(const Program&, Isa) { return nullptr; }
+std::unique_ptr<Kernel> compile(const Program&, Isa, int) { return nullptr; }
 
 }  // namespace tessera::vm::jit
 

@@ -9,11 +9,10 @@
 
 namespace tessera::vm::jit {
 
-// Whether a kernel runs two vectors side by side, so that each fills the other's waits: two items under
-// AVX-512, or an item's two halves under AVX2.
-enum class Pairing : uint8_t { WhereItPays, Never, Always };
-
 // Null if there is no JIT for `isa` on this processor, or the system refuses executable memory.
-std::unique_ptr<Kernel> compile(const Program& program, Isa isa, Pairing pairing = Pairing::WhereItPays);
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa);
+
+// The same, but `width` vectors run side by side, where the above chooses how many: 1, 2 or 4.
+std::unique_ptr<Kernel> compile(const Program& program, Isa isa, int width);
 
 }  // namespace tessera::vm::jit

@@ -190,8 +190,11 @@ private:
         const int preferred = states_[result].preferred;
         const Operand* donor = nullptr;
         for (const Operand& operand : operands) {
-            if (!operand.mayBeOverwritten || !operand.isRegister()) continue;
-            if (!isDead(operand.value) || bankOf(operand.value) != bankOf(result)) continue;
+            if (!operand.mayBeOverwritten || operand.value == kNoValue || !inRegister(operand.value))
+                continue;
+            if (operand.kind == Operand::Kind::Slot || !isDead(operand.value) ||
+                bankOf(operand.value) != bankOf(result))
+                continue;
             if (!donor || operand.reg == preferred) donor = &operand;
         }
         if (!donor) return kNoRegister;

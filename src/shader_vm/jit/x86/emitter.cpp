@@ -40,8 +40,8 @@ void Emitter::emitAsIs(Opcode opcode, std::span<const Operand> operands, int32_t
     for (const Operand& operand : operands) program_.operands.push_back(operand);
 }
 
-void Emitter::emitFlow(Flow flow, std::span<const Operand> operands, Condition condition) {
-    emitAsIs(Opcode::Flow, operands, condition);
+void Emitter::emitFlow(Flow flow, std::span<const Operand> operands) {
+    emitAsIs(Opcode::Flow, operands);
     program_.code.back().flow = flow;
     recentLoads_ = {};
 }

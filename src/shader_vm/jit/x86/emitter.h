@@ -34,6 +34,7 @@ class Emitter {
 public:
     explicit Emitter(Isa isa, size_t expectedInstructions);
 
+    Isa isa() const { return isa_; }
     bool hasMaskRegisters() const { return isa_ == Isa::Avx512; }
     int lanes() const { return vectorBytes(isa_) / 4; }
     Bank maskBank() const { return hasMaskRegisters() ? Bank::Mask : Bank::Vector; }
@@ -42,7 +43,7 @@ public:
 
     // For instructions of irregular shape, whose operands are legal already. No result replaces a source.
     void emitAsIs(Opcode opcode, std::span<const Operand> operands, int32_t imm = 0);
-    void emitFlow(Flow flow, std::span<const Operand> operands = {}, Condition condition = kIfNonZero);
+    void emitFlow(Flow flow, std::span<const Operand> operands = {});
 
     // A new virtual register, as the operand that defines it. source() turns that into one that reads it.
     Operand newResult(Bank bank);

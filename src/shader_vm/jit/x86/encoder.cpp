@@ -151,7 +151,7 @@ private:
                 makeMoves(moves);
                 as_.L(openBranch().target);
                 break;
-            case Flow::Repeat: repeat(closeBranch(), moves, instruction.imm == kIfPositive); break;
+            case Flow::Repeat: repeat(closeBranch(), moves); break;
         }
         for (const Operand& operand : operands) {
             if (operand.isResult() && operand.isRegister() &&
@@ -174,13 +174,13 @@ private:
         as_.L(moves.empty() ? branch.skipped : branch.target);
     }
 
-    void repeat(Branch& branch, std::span<const Move> moves, bool whilePositive) {
+    void repeat(Branch& branch, std::span<const Move> moves) {
         if (moves.empty()) {
-            whilePositive ? as_.jg(branch.target) : as_.jnz(branch.target);
+            as_.jnz(branch.target);
             return;
         }
         Xbyak::Label finished;
-        whilePositive ? as_.jle(finished, kNear) : as_.jz(finished, kNear);
+        as_.jz(finished, kNear);
         makeMoves(moves);
         as_.jmp(branch.target);
         as_.L(finished);
@@ -352,6 +352,7 @@ private:
         switch (in.opcode) {
             case Opcode::Immediate: return as_.mov(to, static_cast<uint64_t>(int64_t{in.imm}));
             case Opcode::Lea: return as_.lea(to, addressOf(in[0], ptr));
+            case Opcode::MulGeneral: return as_.imul(to, general(in[0]), in.imm);
             case Opcode::MaskBits: return as_.vmovmskps(to.cvt32(), vector(in[0]));
             case Opcode::LoadGeneral:
                 if (in.bytes >= 4) return as_.mov(to.changeBit(8 * in.bytes), addressOf(in[0], ptr));
@@ -362,8 +363,7 @@ private:
         switch (in.opcode) {
             case Opcode::AndGeneral: return as_.and_(to, static_cast<uint32_t>(in.imm));
             case Opcode::ShlGeneral: return as_.shl(to, in.imm);
-            case Opcode::ShrGeneral: return as_.shr(to, in.imm);
-            default: return as_.sar(to, in.imm);
+            default: return as_.shr(to, in.imm);
         }
     }
 

@@ -41,7 +41,7 @@ constexpr unsigned kNoResult = 128;
 
 // X(name, traits): the rest. a, b and c are the sources.
 #define TESSERA_X86_OTHER_OPCODES(X)                                                              \
-    X(Flow, kNoResult)                            /* If, Loop and so on; imm is a Condition */    \
+    X(Flow, kNoResult)                            /* If, Loop and so on */                        \
     X(Enter, 0)                                   /* results: the arguments, the item count */    \
     X(Abort, kNoResult)                           /* if the last test found a lane */             \
                                                                                                   \
@@ -81,7 +81,7 @@ constexpr unsigned kNoResult = 128;
     X(Immediate, kToGeneral)                      X(Lea, kAddress | kToGeneral)                   \
     X(LoadGeneral, kAddress | kToGeneral)         X(StoreGeneral, kAddress | kNoResult)           \
     X(AndGeneral, kToGeneral)                     X(ShlGeneral, kToGeneral)                       \
-    X(ShrGeneral, kToGeneral)                     X(SarGeneral, kToGeneral)                       \
+    X(ShrGeneral, kToGeneral)                     X(MulGeneral, kToGeneral)                       \
     X(TestGeneral, kNoResult)
 
 enum class Opcode : uint8_t {
@@ -102,9 +102,6 @@ inline constexpr uint8_t kTraits[] = {
 // clang-format on
 
 constexpr unsigned traitsOf(Opcode opcode) { return kTraits[static_cast<int>(opcode)]; }
-
-// When a Repeat goes round again, given the test before it.
-enum Condition : int32_t { kIfNonZero, kIfPositive };
 
 // The frame begins, below its pointer, with a few vectors through which lanes reach general registers.
 // Nothing stays in them from one IR instruction to the next. The program's locals lie further down.

@@ -12,17 +12,38 @@ bool dependsOnLane(Op op) { return op == Op::LaneIndex || op == Op::Load || op =
 
 }  // namespace
 
-Selector::Selector(const Schedule& schedule, int localWords, Isa isa, bool paired)
+Selector::Selector(const Schedule& schedule, int localWords, Isa isa, int width)
     : schedule_(schedule),
       localWords_(localWords),
-      paired_(paired),
-      partCount_(isa == Isa::Avx2 || paired ? 2 : 1),
-      out_(isa, 2 * partCount_ * schedule.code.size()),
+      width_(width),
+      partsPerItem_(vectorsPerItem(isa)),
+      partCount_(std::max(width, partsPerItem_)),
+      out_(isa, (partCount_ + partsPerItem_) * schedule.code.size()),
       values_(partCount_ * schedule.code.size()) {}
 
 MachineProgram Selector::run() {
-    lowerItemLoop();
-    const size_t localVectors = static_cast<size_t>(localWords_) * (splitsItems() ? 1 : partCount_);
+    const std::array inputs{out_.newResult(Bank::General), out_.newResult(Bank::General)};
+    out_.emitAsIs(Opcode::Enter, inputs);
+    arguments_ = Emitter::source(inputs[0]);
+    const Operand items = Emitter::source(inputs[1]);
+    lowerPrologue();
+
+    const int itemsPerRound = partCount_ / partsPerItem_;
+    if (itemsPerRound == 1) {
+        lowerItemLoop(1, {}, items);
+    } else {
+        const auto loopOverAny = [&](int perRound, const Operand& first, int32_t countMask) {
+            const Operand count = out_.emit(Opcode::AndGeneral, {items}, {.imm = countMask});
+            out_.emit(Opcode::TestGeneral, {count});
+            out_.emitFlow(Flow::If);
+            lowerItemLoop(perRound, first, count);
+            out_.emitFlow(Flow::EndIf);
+            return count;
+        };
+        const Operand inWholeRounds = loopOverAny(itemsPerRound, {}, -itemsPerRound);
+        loopOverAny(1, inWholeRounds, itemsPerRound - 1);
+    }
+    const size_t localVectors = static_cast<size_t>(localWords_) * itemsPerRound;
     return out_.finish((kStashVectors + localVectors) * kLanes * sizeof(uint32_t));
 }
 
@@ -33,62 +54,52 @@ void Selector::lowerPrologue() {
     };
     for (Id id : schedule_.prologue) {
         const std::span<const Id> arguments = instruction(id).arguments();
-        differs[id] = splitsItems() && (dependsOnLane(instruction(id).op) ||
-                                        std::any_of(arguments.begin(), arguments.end(), argumentDiffers));
-        part_ = 0;
-        lower(id);
-        const Operand shared = slotFor(id);
-        for (part_ = 1; part_ < partCount_; ++part_) {
-            if (differs[id]) {
+        differs[id] = dependsOnLane(instruction(id).op) ||
+                      std::any_of(arguments.begin(), arguments.end(), argumentDiffers);
+        const int distinct = differs[id] ? partsPerItem_ : 1;
+        for (part_ = 0; part_ < partCount_; ++part_) {
+            if (part_ < distinct) {
                 lower(id);
             } else {
-                slotFor(id) = shared;
+                slotFor(id) = (&slotFor(id))[-distinct];
             }
         }
     }
 }
 
-void Selector::lowerItemLoop() {
-    const std::array inputs{out_.newResult(Bank::General), out_.newResult(Bank::General)};
-    out_.emitAsIs(Opcode::Enter, inputs);
-    arguments_ = Emitter::source(inputs[0]);
-    lowerPrologue();
-
+// `count` is a positive multiple of `itemsPerRound`. No `firstItem` means zero.
+void Selector::lowerItemLoop(int itemsPerRound, const Operand& firstItem, const Operand& count) {
     // The loop carries the number of items left, and each argument that moves.
     std::vector<Id> moving;
-    std::vector<Operand> phis{out_.newResult(Bank::General), Emitter::source(inputs[1])};
+    std::vector<Operand> phis{out_.newResult(Bank::General), count};
     for (Id id : schedule_.body) {
         if (instruction(id).op != Op::Argument) continue;
+        Operand pointer = lowerScalar(id);
+        if (firstItem.exists()) {
+            const Operand skipped = out_.emit(Opcode::MulGeneral, {firstItem}, {.imm = instruction(id).imm2});
+            pointer = out_.emit(Opcode::Lea, {memoryAt(pointer, 0, skipped)});
+        }
         moving.push_back(id);
-        phis.push_back(out_.newResult(Bank::General));
-        phis.push_back(lowerScalar(id));
+        phis.insert(phis.end(), {out_.newResult(Bank::General), pointer});
     }
     out_.emitFlow(Flow::Loop, phis);
 
-    const int itemsPerRound = splitsItems() ? 1 : partCount_;
-    const auto leftAfterRound = [&] { return out_.emit(Opcode::Lea, {memoryAt(phis[0], -itemsPerRound)}); };
-    // An item with no partner pairs with itself: both copies read before either writes, and write the same.
-    const Operand alone = out_.emit(Opcode::SarGeneral, {leftAfterRound()}, {.imm = 63});
+    const int parts = itemsPerRound * partsPerItem_;
     for (size_t i = 0; i < moving.size(); ++i) {
-        const Operand pointer = Emitter::source(phis[2 * i + 2]);
-        for (part_ = 0; part_ < partCount_; ++part_) slotFor(moving[i]) = pointer;
-        if (itemsPerRound == 1) continue;
-        const int32_t stride = instruction(moving[i]).imm2;
-        const Operand back = out_.emit(Opcode::AndGeneral, {alone}, {.imm = -stride});
-        part_ = 1;
-        slotFor(moving[i]) = out_.emit(Opcode::Lea, {memoryAt(pointer, stride, back)});
+        for (part_ = 0; part_ < parts; ++part_) {
+            slotFor(moving[i]) = memoryAt(phis[2 * i + 2], item() * instruction(moving[i]).imm2);
+        }
     }
+    const int together = std::min(width_, parts);
+    for (int first = 0; first < parts; first += together) lowerBody({first, first + together});
 
-    const int together = paired_ ? partCount_ : 1;
-    for (int first = 0; first < partCount_; first += together) lowerBody({first, first + together});
-
-    std::vector<Operand> next{leftAfterRound()};
+    std::vector<Operand> next{out_.emit(Opcode::Lea, {memoryAt(phis[0], -itemsPerRound)})};
     for (size_t i = 0; i < moving.size(); ++i) {
         const int32_t step = instruction(moving[i]).imm2 * itemsPerRound;
         next.push_back(out_.emit(Opcode::Lea, {memoryAt(phis[2 * i + 2], step)}));
     }
     out_.emit(Opcode::TestGeneral, {next[0]});
-    out_.emitFlow(Flow::Repeat, next, kIfPositive);
+    out_.emitFlow(Flow::Repeat, next);
 }
 
 void Selector::lowerBody(Parts parts) {
@@ -144,16 +155,18 @@ void Selector::lowerPhis(Id loop, Flow flow, Parts parts) {
 }
 
 void Selector::testAnyLane(Id condition, Parts parts) {
-    part_ = parts.first;
-    const Operand first = inRegister(condition);
+    // AVX-512's test joins the last two masks by itself.
+    const bool wide = out_.hasMaskRegisters();
     part_ = parts.end - 1;
     const Operand last = inRegister(condition);
-    if (out_.hasMaskRegisters() || !paired_) {
-        out_.emit(Opcode::TestMasks, {first, last});
-    } else {
-        const Operand either = out_.emit(Opcode::Or, {first, last});
-        out_.emit(Opcode::TestMasks, {either, either});
+    Operand others = last;
+    for (part_ = parts.first; part_ < parts.end - 1; ++part_) {
+        const Operand lanes = inRegister(condition);
+        others = wide && part_ == parts.first
+                     ? lanes
+                     : out_.emit(wide ? Opcode::MaskOr : Opcode::Or, {others, lanes});
     }
+    out_.emit(Opcode::TestMasks, {others, wide ? last : others});
 }
 
 void Selector::lower(Id id) {
@@ -186,12 +199,19 @@ Operand Selector::lowerScalar(Id id) {
         case Op::SShr: return withImmediate(Opcode::ShrGeneral);
         default: break;
     }
-    Id a = current.args[0];
-    Id b = current.args[1];
-    if (instruction(a).op == Op::Const) std::swap(a, b);
-    if (instruction(b).op == Op::Const) return out_.emit(Opcode::Lea, {address(a, instruction(b).imm)});
-    const Operand base = scalar(a);
-    return out_.emit(Opcode::Lea, {memoryAt(base, 0, scalar(b))});
+    // An addressing mode adds for free, but keeps both terms in registers for as long as the sum is needed.
+    constexpr int kMostUsesWorthFolding = 4;
+    const Operand sum = sumOf(current.args[0], current.args[1]);
+    const bool isBrief = placement(id).region != kPrologue && placement(id).uses <= kMostUsesWorthFolding;
+    return sum.index == kNoValue || isBrief ? sum : out_.emit(Opcode::Lea, {sum});
+}
+
+Operand Selector::sumOf(Id a, Id b) {
+    if (isConstant(value(a))) std::swap(a, b);
+    if (isConstant(value(b))) return address(a, value(b).offset);
+    const Operand base = plainAddress(a, 0);
+    const Operand index = plainAddress(b, base.offset);
+    return {.kind = Operand::Kind::Memory, .value = base.value, .index = index.value, .offset = index.offset};
 }
 
 Operand Selector::value(Id id) {
@@ -206,42 +226,38 @@ Operand Selector::mask(Id id) {
     return out_.emit(Opcode::MaskConstant, {}, {.imm = lanes.offset});
 }
 
+// A Scalar's value is a register, a constant, or a Memory operand that stands for its own address.
 Operand Selector::scalar(Id id) {
     const Operand number = value(id);
-    return isConstant(number) ? out_.emit(Opcode::Immediate, {}, {.imm = number.offset}) : number;
+    if (number.isRegister()) return number;
+    if (isConstant(number)) return out_.emit(Opcode::Immediate, {}, {.imm = number.offset});
+    return out_.emit(Opcode::Lea, {number});
 }
 
 Operand Selector::inRegister(Id id) {
     return out_.inRegister(instruction(id).type == Type::Mask ? mask(id) : value(id));
 }
 
-// Folds additions into the addressing mode, unless that would keep two registers busy where one will do.
 Operand Selector::address(Id base, int64_t offset) {
-    constexpr int kMostUsesWorthFolding = 4;
-    const Instruction& sum = instruction(base);
-    if (sum.op == Op::SAdd) {
-        for (int i = 0; i < 2; ++i) {
-            const Instruction& term = instruction(sum.args[i]);
-            const int64_t folded = offset + term.imm;
-            if (term.op == Op::Const && std::in_range<int32_t>(folded) &&
-                instruction(sum.args[1 - i]).op != Op::SAdd) {
-                return memoryAt(scalar(sum.args[1 - i]), static_cast<int32_t>(folded));
-            }
-        }
-        if (placement(base).region != kPrologue && placement(base).uses <= kMostUsesWorthFolding) {
-            const Operand first = scalar(sum.args[0]);
-            return memoryAt(first, static_cast<int32_t>(offset), scalar(sum.args[1]));
-        }
+    Operand place = value(base);
+    if (place.kind != Operand::Kind::Memory || !std::in_range<int32_t>(place.offset + offset)) {
+        return memoryAt(scalar(base), static_cast<int32_t>(offset));
     }
-    return memoryAt(scalar(base), static_cast<int32_t>(offset));
+    place.offset += static_cast<int32_t>(offset);
+    return place;
+}
+
+// An address that leaves room for an index.
+Operand Selector::plainAddress(Id base, int32_t offset) {
+    return value(base).index == kNoValue ? address(base, offset) : memoryAt(scalar(base), offset);
 }
 
 bool Selector::canFuse(Id argument, Id user) const {
     return placement(argument).uses == 1 && placement(argument).region == placement(user).region;
 }
 
-MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool paired) {
-    return Selector(schedule, localWords, isa, paired).run();
+MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, int width) {
+    return Selector(schedule, localWords, isa, width).run();
 }
 
 }  // namespace tessera::vm::jit::x86

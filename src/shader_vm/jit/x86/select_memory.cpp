@@ -17,7 +17,7 @@ Operand Selector::lowerMemory(Id id) {
         case Op::ReloadQuads: return loadQuads(quadAddresses(access));
         case Op::LoadMask: return loadMask(access);
         case Op::LoadLocal: return loadLocal(access);
-        case Op::Gather: return gather(memoryAt(scalar(access.args[0]), access.imm), value(access.args[1]));
+        case Op::Gather: return gather(plainAddress(access.args[0], access.imm), value(access.args[1]));
         case Op::GatherRow: return gatherRow(access);
         case Op::GatherGrid:
         case Op::GatherGrid2x2: return gatherGrid(access);
@@ -107,7 +107,7 @@ void Selector::storeRows(const Instruction& access) {
     const auto& [base, a, b, c, d, unused] = access.args;
     const Quartet rows = transpose({value(a), value(b), value(c), value(d)});
     for (int lane = 0; lane < out_.lanes(); ++lane) {
-        const Operand at = memoryAt(scalar(base), access.imm + (firstLane() + lane) * access.imm2);
+        const Operand at = address(base, access.imm + int64_t{firstLane() + lane} * access.imm2);
         out_.emit(Opcode::StoreQuad, {at, rows[lane % 4]}, {.imm = lane / 4});
     }
 }
@@ -148,13 +148,13 @@ Operand Selector::bundle(const Quartet& results) {
 }
 
 Operand Selector::gatherRow(const Instruction& access) {
-    const Operand base = scalar(access.args[0]);
+    const Operand base = plainAddress(access.args[0], access.imm);
     out_.emit(Opcode::Store, {inFrame(stashOffset(0)), value(access.args[1])});
     Quartet rows;
     for (int row = 0; row < 4; ++row) {
         Quartet addresses;
         for (int quad = 0; quad < out_.lanes() / 4; ++quad) {
-            addresses[quad] = memoryAt(base, access.imm, stashedLane(0, 4 * quad + row));
+            addresses[quad] = memoryAt(base, base.offset, stashedLane(0, 4 * quad + row));
         }
         rows[row] = loadQuads(addresses);
     }
@@ -176,9 +176,9 @@ Operand Selector::gatherGrid(const Instruction& access) {
     };
     addResults(Bank::Vector, shape.results() + GridFetch::kVectorTemporaries);
     addResults(Bank::General, GridFetch::kGeneralTemporaries);
-    addResults(Bank::Mask, GridFetch::maskTemporaries(splitsItems() ? Isa::Avx2 : Isa::Avx512));
+    addResults(Bank::Mask, GridFetch::maskTemporaries(out_.isa()));
     const int32_t gridOffset = shape.hasGridNumbers ? 0 : number.offset * static_cast<int32_t>(sizeof(Grid));
-    operands.push_back(memoryAt(scalar(access.args[0]), access.imm + gridOffset));
+    operands.push_back(plainAddress(access.args[0], access.imm + gridOffset));
     operands.push_back(shape.is2x2 ? point(2, 4) : point(2, 3));
     if (shape.is2x2) operands.push_back(point(3, 5));
     if (shape.hasGridNumbers) operands.push_back(out_.inRegister(number));
@@ -190,7 +190,7 @@ Operand Selector::gatherGrid(const Instruction& access) {
 
 // Locals are whole vectors, one for each word, so that a constant index needs no gather.
 Operand Selector::localAddress(int64_t word) const {
-    const int64_t vectorsBelowStash = int64_t{localWords_} * (splitsItems() ? 1 : part_ + 1) - word;
+    const int64_t vectorsBelowStash = int64_t{localWords_} * (item() + 1) - word;
     return inFrame(
         static_cast<int32_t>(stashOffset(0) - vectorsBelowStash * kItemBytes + firstLane() * kWordBytes));
 }

@@ -7,20 +7,18 @@
 
 namespace tessera::vm::jit::x86 {
 
-// The body is lowered once for each part: an item's two halves under AVX2, or else the one or two items
-// that run at once.
+// The body is lowered once for each part: a vector's worth of lanes, from one of the items of a round.
 //
 // A value need not be in a register. Constants and loads stay as operands that name them, which each user
 // folds in or loads afresh, so they are never spilled. To fuse two instructions, the later one just reads
 // the earlier one's arguments; the earlier one is then dead.
 class Selector {
 public:
-    Selector(const Schedule& schedule, int localWords, Isa isa, bool paired);
+    Selector(const Schedule& schedule, int localWords, Isa isa, int width);
 
     MachineProgram run();
 
 private:
-    static constexpr int kMaxParts = 2;
     using Quartet = std::array<Operand, 4>;
 
     // Parts that are lowered together, one IR instruction at a time.
@@ -31,24 +29,26 @@ private:
 
     const Instruction& instruction(Id id) const { return schedule_.code[id]; }
     const Placement& placement(Id id) const { return schedule_.placements[id]; }
-    bool splitsItems() const { return !out_.hasMaskRegisters(); }
-    int firstLane() const { return splitsItems() ? part_ * out_.lanes() : 0; }
+    int item() const { return part_ / partsPerItem_; }
+    int firstLane() const { return part_ % partsPerItem_ * out_.lanes(); }
 
     // select.cpp: the walk, control flow and scalars.
     void lowerPrologue();
-    void lowerItemLoop();
+    void lowerItemLoop(int itemsPerRound, const Operand& firstItem, const Operand& count);
     void lowerBody(Parts parts);
     void lowerControl(Id id, Parts parts);
     void lowerPhis(Id loop, Flow flow, Parts parts);
     void testAnyLane(Id mask, Parts parts);
     void lower(Id id);
     Operand lowerScalar(Id id);
+    Operand sumOf(Id a, Id b);
     Operand& slotFor(Id id) { return values_[static_cast<size_t>(id) * partCount_ + part_]; }
     Operand value(Id id);
     Operand mask(Id id);
     Operand scalar(Id id);
     Operand inRegister(Id id);
     Operand address(Id base, int64_t offset);
+    Operand plainAddress(Id base, int32_t offset);
     bool canFuse(Id argument, Id user) const;
 
     // select_arithmetic.cpp
@@ -85,8 +85,9 @@ private:
 
     const Schedule& schedule_;
     int localWords_;
-    bool paired_;
-    int partCount_;
+    int width_;
+    int partsPerItem_;
+    int partCount_;  // In a round of the widest loop over items.
     int part_ = 0;
     Emitter out_;
     Operand arguments_;

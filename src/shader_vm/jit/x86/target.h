@@ -7,8 +7,10 @@
 
 namespace tessera::vm::jit::x86 {
 
-// If `paired`, two vectors run side by side: two items under AVX-512, or an item's halves under AVX2.
-MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, bool paired);
+constexpr int vectorsPerItem(Isa isa) { return isa == Isa::Avx512 ? 1 : 2; }
+
+// `width` vectors run side by side, instruction by instruction.
+MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, int width);
 
 RegisterFile registerFile(Isa isa);
 
