@@ -1,0 +1,10 @@
+#pragma once
+
+#include "glsl/parser/context.h"
+
+namespace tessera::glsl {
+
+// The variable that `name` stands for. A built-in one is declared now, when the shader first names it.
+Variable& findVariable(ParseContext& context, const Token& name);
+
+}  // namespace tessera::glsl
