@@ -4,6 +4,8 @@
 
 #include <new>
 
+#include "shader_vm/jit/interleave.h"
+
 #include "shader_vm/jit/code_memory.h"
 #include "shader_vm/jit/liveness.h"
 #include "shader_vm/jit/x86/target.h"
@@ -62,7 +64,7 @@ int chooseWidth(const Schedule& plan, int localWords, Isa isa) {
     bool fetches = false;
     for (Id id : plan.body) {
         const Instruction& instruction = plan.code[id];
-        const bool isFetch = instruction.op == Op::GatherGrid || instruction.op == Op::GatherGrid2x2;
+        const bool isFetch = isGridFetch(instruction.op);
         fetches |= isFetch;
         work += isFetch ? 30 : instruction.op == Op::Splat || instruction.type == Type::Scalar ? 0 : 1;
     }
@@ -72,11 +74,13 @@ int chooseWidth(const Schedule& plan, int localWords, Isa isa) {
     return 4 * work > kDecodedCache || (fetches && isa == Isa::Avx2) ? 2 : 4;
 }
 
-std::unique_ptr<Kernel> generate(const Schedule& plan, int localWords, Isa isa, int width) {
+std::unique_ptr<Kernel> generate(Schedule plan, int localWords, Isa isa, int width) {
     if (isa == Isa::Portable) return nullptr;
+    const RegisterFile registers = x86::registerFile(isa);
+    interleaveChains(plan, width, registers[Bank::Vector].count);
     MachineProgram machine = x86::selectInstructions(plan, localWords, isa, width);
     removeDeadInstructions(machine);
-    const Allocation allocation = allocateRegisters(machine, x86::registerFile(isa));
+    const Allocation allocation = allocateRegisters(machine, registers);
     auto kernel =
         std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa), machine.bytesBelowFrame,
                                          allocation.slotBytes, width > x86::vectorsPerItem(isa));
@@ -87,8 +91,9 @@ std::unique_ptr<Kernel> generate(const Schedule& plan, int localWords, Isa isa, 
 }  // namespace
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
-    const Schedule plan = schedule(program);
-    return generate(plan, program.localWords, isa, chooseWidth(plan, program.localWords, isa));
+    Schedule plan = schedule(program);
+    const int width = chooseWidth(plan, program.localWords, isa);
+    return generate(std::move(plan), program.localWords, isa, width);
 }
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa, int width) {

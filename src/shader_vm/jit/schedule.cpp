@@ -26,14 +26,10 @@ struct Node {
     Id next = kNoId;
 };
 
-bool isGather(Op op) {
-    return op == Op::Gather || op == Op::GatherRow || op == Op::GatherGrid || op == Op::GatherGrid2x2;
-}
-
 class Scheduler {
 public:
     explicit Scheduler(const Program& program)
-        : code_(program.code), placements_(code_.size()), nodes_(code_.size()) {}
+        : result_{program.code, std::vector<Placement>(program.code.size())}, nodes_(program.code.size()) {}
 
     Schedule run() {
         bypassBitcasts();
@@ -41,14 +37,16 @@ public:
         sinkIntoIfs();
         chooseWhatToDelay();
         placeAll();
-        return {std::move(code_), std::move(placements_), listOf(kPrologue), listOf(kItemLoop)};
+        result_.prologue = listOf(kPrologue);
+        result_.body = listOf(kItemLoop);
+        return std::move(result_);
     }
 
 private:
     Id size() const { return static_cast<Id>(code_.size()); }
     bool isPure(Id id) const { return effectOf(code_[id].op) == Effect::None; }
     bool isAlias(Id id) const { return code_[id].op == Op::Bitcast || code_[id].op == Op::Result; }
-    Id producer(Id id) const { return code_[id].op == Op::Result ? code_[id].args[0] : id; }
+    Id producer(Id id) const { return result_.producer(id); }
     int& regionOf(Id id) { return placements_[id].region; }
     bool holds(int outer, int inner) const { return outer <= inner && inner <= regions_[outer].lastWithin; }
 
@@ -210,8 +208,9 @@ private:
         return list;
     }
 
-    std::vector<Instruction> code_;
-    std::vector<Placement> placements_;
+    Schedule result_;
+    std::vector<Instruction>& code_ = result_.code;
+    std::vector<Placement>& placements_ = result_.placements;
     std::vector<Node> nodes_;
     std::vector<Region> regions_;
     std::vector<Id> pending_;

@@ -23,7 +23,13 @@ struct Schedule {
     // What runs once for each call and once for each item, in order. Neither lists Bitcasts or Results.
     std::vector<Id> prologue;
     std::vector<Id> body;
+
+    // The instruction that computes `value`: itself, unless it is a Result.
+    Id producer(Id value) const { return code[value].op == Op::Result ? code[value].args[0] : value; }
 };
+
+constexpr bool isGridFetch(Op op) { return op == Op::GatherGrid || op == Op::GatherGrid2x2; }
+constexpr bool isGather(Op op) { return op == Op::Gather || op == Op::GatherRow || isGridFetch(op); }
 
 Schedule schedule(const Program& program);
 

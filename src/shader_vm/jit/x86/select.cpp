@@ -49,9 +49,7 @@ MachineProgram Selector::run() {
 
 void Selector::lowerPrologue() {
     std::vector<uint8_t> differs(schedule_.code.size());
-    const auto argumentDiffers = [&](Id id) {
-        return differs[instruction(id).op == Op::Result ? instruction(id).args[0] : id] != 0;
-    };
+    const auto argumentDiffers = [&](Id id) { return differs[schedule_.producer(id)] != 0; };
     for (Id id : schedule_.prologue) {
         const std::span<const Id> arguments = instruction(id).arguments();
         differs[id] = dependsOnLane(instruction(id).op) ||
