@@ -56,15 +56,18 @@ void bindInGl(const Binding& binding) {
     window->cancelFrame();
 }
 
+// Leaves to other threads whatever of `binding` is not current.
+void giveUp(const Binding& binding) {
+    const StateLock lock;
+    setOwner(binding, nullptr);
+    if (current) setOwner(*current, thisThread());
+}
+
 // Other threads can take what was current only after GL has flushed it and let go.
 void replaceCurrent(std::unique_ptr<Binding> next) {
     std::unique_ptr<Binding> previous(std::exchange(current, next.release()));
     if (!previous) return;
-    {
-        const StateLock lock;
-        setOwner(*previous, nullptr);
-        if (current) setOwner(*current, thisThread());
-    }
+    giveUp(*previous);
     previous.reset();
     Display::releaseWorkersIfUnused();
 }
@@ -86,10 +89,7 @@ void bind(Binding binding) {
     try {
         bindInGl(*next);
     } catch (const std::bad_alloc&) {
-        // GL may have got half way, so the only state that is certain is to have nothing current.
-        unbind();
-        const StateLock lock;
-        setOwner(*next, nullptr);
+        giveUp(*next);
         throw;
     }
     replaceCurrent(std::move(next));

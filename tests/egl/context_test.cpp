@@ -16,7 +16,8 @@ protected:
         return eglCreateContext(display, test.config(), share, attributes);
     }
     EGLImage imageOf(EGLenum target, GLuint name, const EGLAttrib* attributes = nullptr) const {
-        return eglCreateImage(display, test.context(), target, std::bit_cast<void*>(uintptr_t{name}), attributes);
+        return eglCreateImage(display, test.context(), target, std::bit_cast<void*>(uintptr_t{name}),
+                              attributes);
     }
 
     TestContext test;
@@ -31,7 +32,9 @@ GLuint bindNewTexture(GLenum target = GL_TEXTURE_2D) {
     return texture;
 }
 
-void setTexel(GLenum target, Pixel color) { glTexImage2D(target, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &color); }
+void setTexel(GLenum target, Pixel color) {
+    glTexImage2D(target, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &color);
+}
 
 // Leaves the framebuffer bound.
 Pixel readTexture(GLuint texture) {
@@ -53,7 +56,8 @@ TEST_F(Contexts, AreEs2AndNothingElse) {
     EXPECT_EGL_ERROR(create({EGL_CONTEXT_MAJOR_VERSION, 3}), EGL_BAD_MATCH);
     EXPECT_EGL_ERROR(create({EGL_CONTEXT_MAJOR_VERSION, 2, EGL_CONTEXT_MINOR_VERSION, 1}), EGL_BAD_MATCH);
     EXPECT_EGL_ERROR(create({EGL_CONTEXT_OPENGL_PROFILE_MASK, 1}), EGL_BAD_ATTRIBUTE);
-    EXPECT_EGL_ERROR(create({EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR}), EGL_BAD_ATTRIBUTE);
+    EXPECT_EGL_ERROR(create({EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_FORWARD_COMPATIBLE_BIT_KHR}),
+                     EGL_BAD_ATTRIBUTE);
     EXPECT_EQ(query(eglQueryContext, display, test.context(), EGL_CONTEXT_CLIENT_VERSION), 2);
     EXPECT_EQ(query(eglQueryContext, display, test.context(), EGL_CONTEXT_CLIENT_TYPE), EGL_OPENGL_ES_API);
     EXPECT_EQ(query(eglQueryContext, display, test.context(), EGL_RENDER_BUFFER), EGL_BACK_BUFFER);
@@ -63,10 +67,10 @@ TEST_F(Contexts, AreEs2AndNothingElse) {
 
 TEST_F(Contexts, PassTheirOptionsToGl) {
     EXPECT_FALSE(glIsEnabled(GL_DEBUG_OUTPUT_KHR));
-    const TestContext robust({.attributes = {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR,
-                                             EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE,
-                                             EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT,
-                                             EGL_LOSE_CONTEXT_ON_RESET}});
+    const TestContext robust(
+        {.attributes = {EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR,
+                        EGL_CONTEXT_OPENGL_ROBUST_ACCESS_EXT, EGL_TRUE,
+                        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY_EXT, EGL_LOSE_CONTEXT_ON_RESET}});
     EXPECT_TRUE(glIsEnabled(GL_DEBUG_OUTPUT_KHR));
     GLint value = 0;
     glGetIntegerv(GL_CONTEXT_ROBUST_ACCESS_EXT, &value);
@@ -78,7 +82,8 @@ TEST_F(Contexts, PassTheirOptionsToGl) {
 
 TEST_F(Contexts, NeedCompatibleSurfacesUnlessTheyHaveNoConfig) {
     const TestContext other({.color = ColorBits::Rgb565});
-    EXPECT_EGL_ERROR(eglMakeCurrent(display, other.surface(), other.surface(), test.context()), EGL_BAD_MATCH);
+    EXPECT_EGL_ERROR(eglMakeCurrent(display, other.surface(), other.surface(), test.context()),
+                     EGL_BAD_MATCH);
     EXPECT_EGL_ERROR(eglMakeCurrent(display, test.surface(), EGL_NO_SURFACE, test.context()), EGL_BAD_MATCH);
     EXPECT_EGL_ERROR(eglMakeCurrent(display, test.surface(), test.surface(), EGL_NO_CONTEXT), EGL_BAD_MATCH);
     clearTo(kRed);
@@ -118,7 +123,8 @@ TEST_F(Contexts, OutliveTheirHandlesWhileCurrent) {
 TEST_F(Contexts, BelongToOneThreadUntilItEnds) {
     EGLContext spare = createEs2Context(display, test.config());
     std::thread([&] {
-        EXPECT_EGL_ERROR(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, test.context()), EGL_BAD_ACCESS);
+        EXPECT_EGL_ERROR(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, test.context()),
+                         EGL_BAD_ACCESS);
         EXPECT_EGL_ERROR(eglMakeCurrent(display, test.surface(), test.surface(), spare), EGL_BAD_ACCESS);
         EXPECT_EGL_ERROR(eglSwapBuffers(display, test.surface()), EGL_BAD_SURFACE);
     }).join();
@@ -149,13 +155,15 @@ TEST_F(Contexts, ShareATextureThroughAnImageThatOutlivesItsHandle) {
 
 TEST_F(Contexts, MakeImagesOfFacesSlicesAndRenderbuffers) {
     const GLuint cube = bindNewTexture(GL_TEXTURE_CUBE_MAP);
-    for (GLenum face = 0; face < 6; ++face) setTexel(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, face == 3 ? kRed : kBlack);
+    for (GLenum face = 0; face < 6; ++face)
+        setTexel(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, face == 3 ? kRed : kBlack);
     EXPECT_EQ(readImage(imageOf(EGL_GL_TEXTURE_CUBE_MAP_NEGATIVE_Y, cube)), kRed);
 
     const GLuint volume = bindNewTexture(GL_TEXTURE_3D_OES);
     const Pixel slices[] = {kBlack, kGreen};
     glTexImage3DOES(GL_TEXTURE_3D_OES, 0, GL_RGBA, 1, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, slices);
-    EXPECT_EGL_ERROR(imageOf(EGL_GL_TEXTURE_3D, volume, Attribs{EGL_GL_TEXTURE_ZOFFSET, 2}), EGL_BAD_PARAMETER);
+    EXPECT_EGL_ERROR(imageOf(EGL_GL_TEXTURE_3D, volume, Attribs{EGL_GL_TEXTURE_ZOFFSET, 2}),
+                     EGL_BAD_PARAMETER);
     EXPECT_EQ(readImage(imageOf(EGL_GL_TEXTURE_3D, volume, Attribs{EGL_GL_TEXTURE_ZOFFSET, 1})), kGreen);
 
     GLuint renderbuffer = 0;
@@ -176,7 +184,8 @@ TEST_F(Contexts, RefuseImagesOfWhatIsNotThere) {
     EXPECT_EGL_ERROR(imageOf(EGL_NATIVE_PIXMAP_KHR, texture), EGL_BAD_PARAMETER);
     EXPECT_EGL_ERROR(imageOf(EGL_GL_TEXTURE_2D, texture, Attribs{EGL_WIDTH, 1}), EGL_BAD_PARAMETER);
     EXPECT_EGL_ERROR(imageOf(EGL_GL_TEXTURE_2D, texture, Attribs{EGL_GL_TEXTURE_LEVEL, 99}), EGL_BAD_MATCH);
-    EXPECT_EGL_ERROR(eglCreateImageKHR(display, EGL_NO_CONTEXT, EGL_GL_TEXTURE_2D, nullptr, nullptr), EGL_BAD_CONTEXT);
+    EXPECT_EGL_ERROR(eglCreateImageKHR(display, EGL_NO_CONTEXT, EGL_GL_TEXTURE_2D, nullptr, nullptr),
+                     EGL_BAD_CONTEXT);
 }
 
 TEST_F(Contexts, SignalFences) {
@@ -190,7 +199,8 @@ TEST_F(Contexts, SignalFences) {
         EXPECT_EGL_ERROR(eglCreateSync(display, EGL_SYNC_FENCE, nullptr), EGL_BAD_MATCH);
     }).join();
     EXPECT_EQ(query(eglGetSyncAttribKHR, display, fence, EGL_SYNC_STATUS), EGL_SIGNALED);
-    EXPECT_EQ(query(eglGetSyncAttribKHR, display, fence, EGL_SYNC_CONDITION), EGL_SYNC_PRIOR_COMMANDS_COMPLETE);
+    EXPECT_EQ(query(eglGetSyncAttribKHR, display, fence, EGL_SYNC_CONDITION),
+              EGL_SYNC_PRIOR_COMMANDS_COMPLETE);
     EXPECT_EGL_ERROR(eglSignalSyncKHR(display, fence, EGL_UNSIGNALED), EGL_BAD_MATCH);
     EXPECT_TRUE(eglDestroySync(display, fence));
 
@@ -203,14 +213,16 @@ TEST_F(Contexts, ReleaseWaitersWhenAReusableSyncIsSignalledOrDestroyed) {
     EGLSync sync = eglCreateSyncKHR(display, EGL_SYNC_REUSABLE_KHR, nullptr);
     EXPECT_EQ(eglClientWaitSync(display, sync, 0, 1000), EGL_TIMEOUT_EXPIRED);
     EXPECT_EGL_ERROR(eglWaitSync(display, sync, 0), EGL_BAD_MATCH);
-    std::thread waiter([&] { EXPECT_EQ(eglClientWaitSync(display, sync, 0, EGL_FOREVER), EGL_CONDITION_SATISFIED); });
+    std::thread waiter(
+        [&] { EXPECT_EQ(eglClientWaitSync(display, sync, 0, EGL_FOREVER), EGL_CONDITION_SATISFIED); });
     EXPECT_TRUE(eglSignalSyncKHR(display, sync, EGL_SIGNALED));
     waiter.join();
 
     EXPECT_TRUE(eglSignalSyncKHR(display, sync, EGL_UNSIGNALED));
     EXPECT_EQ(query(eglGetSyncAttribKHR, display, sync, EGL_SYNC_STATUS), EGL_UNSIGNALED);
     // The waiter may also come too late to find the handle.
-    waiter = std::thread([&] { EXPECT_NE(eglClientWaitSync(display, sync, 0, EGL_FOREVER), EGL_TIMEOUT_EXPIRED); });
+    waiter = std::thread(
+        [&] { EXPECT_NE(eglClientWaitSync(display, sync, 0, EGL_FOREVER), EGL_TIMEOUT_EXPIRED); });
     std::this_thread::sleep_for(std::chrono::milliseconds(10));
     EXPECT_TRUE(eglDestroySync(display, sync));
     waiter.join();
@@ -255,7 +267,8 @@ TEST(Process, AChildDrawsAfterAFork) {
 
 TEST(Process, AnExitHandlerStillHasItsContext) {
     EXPECT_TRUE(succeedsInChild([]() -> bool {
-        std::atexit([] { _exit(drawsGreen() && eglReleaseThread() && eglTerminate(headlessDisplay()) ? 0 : 1); });
+        std::atexit(
+            [] { _exit(drawsGreen() && eglReleaseThread() && eglTerminate(headlessDisplay()) ? 0 : 1); });
         const TestContext test;
         drawsGreen();
         std::exit(1);

@@ -22,11 +22,14 @@ std::vector<EGLConfig> choose(const EGLint* wanted) {
 }
 
 std::vector<EGLConfig> choosePbuffers(std::vector<EGLint> wanted) {
-    wanted.insert(wanted.end(), {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE});
+    wanted.insert(wanted.end(),
+                  {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE});
     return choose(wanted.data());
 }
 
-EGLint attributeOf(EGLConfig config, EGLint name) { return query(eglGetConfigAttrib, headlessDisplay(), config, name); }
+EGLint attributeOf(EGLConfig config, EGLint name) {
+    return query(eglGetConfigAttrib, headlessDisplay(), config, name);
+}
 
 TEST(Display, DescribesItself) {
     EXPECT_THAT(eglQueryString(EGL_NO_DISPLAY, EGL_EXTENSIONS), HasSubstr("EGL_MESA_platform_surfaceless"));
@@ -59,7 +62,8 @@ TEST(Display, TheDefaultOneNeedsNoServer) {
 TEST(Display, RefusesUnknownPlatformsAndAttributes) {
     int notNull = 0;
     EXPECT_EGL_ERROR(eglGetPlatformDisplay(EGL_PLATFORM_GBM_KHR, nullptr, nullptr), EGL_BAD_PARAMETER);
-    EXPECT_EGL_ERROR(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, &notNull, nullptr), EGL_BAD_PARAMETER);
+    EXPECT_EGL_ERROR(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, &notNull, nullptr),
+                     EGL_BAD_PARAMETER);
     EXPECT_EGL_ERROR(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, &notNull, nullptr), EGL_BAD_PARAMETER);
     EXPECT_EGL_ERROR(eglGetPlatformDisplayEXT(EGL_PLATFORM_SURFACELESS_MESA, nullptr, Ints{EGL_WIDTH, 1}),
                      EGL_BAD_ATTRIBUTE);
@@ -118,8 +122,9 @@ TEST(Handles, GarbageGivesTheErrorOfItsKind) {
     const TestContext test;
     EGLDisplay display = test.display();
     EGLint value = 0;
-    for (const uintptr_t bits : {uintptr_t{1}, uintptr_t{0xdeadbeef}, ~uintptr_t{0}, reinterpret_cast<uintptr_t>(&value),
-                                 reinterpret_cast<uintptr_t>(test.config()) + 1}) {
+    for (const uintptr_t bits :
+         {uintptr_t{1}, uintptr_t{0xdeadbeef}, ~uintptr_t{0}, reinterpret_cast<uintptr_t>(&value),
+          reinterpret_cast<uintptr_t>(test.config()) + 1}) {
         void* garbage = std::bit_cast<void*>(bits);
         EXPECT_EGL_ERROR(eglInitialize(garbage, nullptr, nullptr), EGL_BAD_DISPLAY);
         EXPECT_EGL_ERROR(eglSwapBuffers(garbage, test.surface()), EGL_BAD_DISPLAY);
@@ -168,9 +173,11 @@ TEST(Configs, EachHasTheBuffersThatItClaims) {
                                 .stencil = attributeOf(config, EGL_STENCIL_SIZE),
                                 .samples = attributeOf(config, EGL_SAMPLES)});
         ASSERT_EQ(test.config(), config);
-        for (const auto& [inGl, inEgl] : {std::pair{GL_GREEN_BITS, EGL_GREEN_SIZE}, {GL_ALPHA_BITS, EGL_ALPHA_SIZE},
-                                         {GL_DEPTH_BITS, EGL_DEPTH_SIZE}, {GL_STENCIL_BITS, EGL_STENCIL_SIZE},
-                                         {GL_SAMPLES, EGL_SAMPLES}}) {
+        for (const auto& [inGl, inEgl] : {std::pair{GL_GREEN_BITS, EGL_GREEN_SIZE},
+                                          {GL_ALPHA_BITS, EGL_ALPHA_SIZE},
+                                          {GL_DEPTH_BITS, EGL_DEPTH_SIZE},
+                                          {GL_STENCIL_BITS, EGL_STENCIL_SIZE},
+                                          {GL_SAMPLES, EGL_SAMPLES}}) {
             GLint bits = -1;
             glGetIntegerv(inGl, &bits);
             EXPECT_EQ(bits, attributeOf(config, inEgl));

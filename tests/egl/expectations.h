@@ -37,8 +37,8 @@ inline EGLContext createEs2Context(EGLDisplay display, EGLConfig config, EGLCont
 constexpr EGLint kUnwritten = -12345;
 
 // One attribute, through eglGetConfigAttrib, eglQuerySurface, eglQueryContext or the like.
-inline EGLint query(EGLBoolean (*function)(EGLDisplay, void*, EGLint, EGLint*), EGLDisplay display, void* object,
-                    EGLint attribute) {
+inline EGLint query(EGLBoolean (*function)(EGLDisplay, void*, EGLint, EGLint*), EGLDisplay display,
+                    void* object, EGLint attribute) {
     EGLint value = kUnwritten;
     EXPECT_TRUE(function(display, object, attribute, &value)) << "attribute " << attribute;
     return value;
@@ -53,14 +53,16 @@ inline ptrdiff_t countOwn(const std::string& folder) {
 inline int countSharedBuffers(const std::string& process = "self") {
     std::ifstream maps("/proc/" + process + "/maps");
     int count = 0;
-    for (std::string line; std::getline(maps, line);) count += line.find("tessera-window") != std::string::npos;
+    for (std::string line; std::getline(maps, line);)
+        count += line.find("tessera-window") != std::string::npos;
     return count;
 }
 
 // A context that is current on a window. Its end terminates the display.
 class WindowContext {
 public:
-    WindowContext(EGLDisplay display, EGLConfig config, EGLSurface surface) : display_(display), surface_(surface) {
+    WindowContext(EGLDisplay display, EGLConfig config, EGLSurface surface)
+        : display_(display), surface_(surface) {
         EXPECT_TRUE(eglMakeCurrent(display, surface, surface, createEs2Context(display, config)));
         requireTessera();
     }

@@ -15,9 +15,15 @@ protected:
         eglTerminate(display);
     }
 
-    EGLSurface create(const Ints& attributes) const { return eglCreatePbufferSurface(display, test.config(), attributes); }
-    EGLint get(EGLSurface surface, EGLint attribute) const { return query(eglQuerySurface, display, surface, attribute); }
-    void drawTo(EGLSurface surface) const { ASSERT_TRUE(eglMakeCurrent(display, surface, surface, test.context())); }
+    EGLSurface create(const Ints& attributes) const {
+        return eglCreatePbufferSurface(display, test.config(), attributes);
+    }
+    EGLint get(EGLSurface surface, EGLint attribute) const {
+        return query(eglQuerySurface, display, surface, attribute);
+    }
+    void drawTo(EGLSurface surface) const {
+        ASSERT_TRUE(eglMakeCurrent(display, surface, surface, test.context()));
+    }
 
     TestContext test;
     EGLDisplay display = test.display();
@@ -45,7 +51,8 @@ TEST_F(Pbuffers, MayBeEmptyOrAsLargeAsPossible) {
     clearTo(kRed);
     EXPECT_EQ(glGetError(), GL_NO_ERROR);
     EXPECT_EGL_ERROR(create({EGL_WIDTH, INT32_MAX, EGL_HEIGHT, 1}), EGL_BAD_ALLOC);
-    EXPECT_EQ(get(create({EGL_WIDTH, INT32_MAX, EGL_HEIGHT, 1, EGL_LARGEST_PBUFFER, EGL_TRUE}), EGL_WIDTH), 8192);
+    EXPECT_EQ(get(create({EGL_WIDTH, INT32_MAX, EGL_HEIGHT, 1, EGL_LARGEST_PBUFFER, EGL_TRUE}), EGL_WIDTH),
+              8192);
 }
 
 TEST_F(Pbuffers, AreTheOnlySurfacesWithoutAWindowSystem) {
@@ -56,8 +63,9 @@ TEST_F(Pbuffers, AreTheOnlySurfacesWithoutAWindowSystem) {
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, test.config(), 1, nullptr), EGL_BAD_NATIVE_WINDOW);
     EXPECT_EGL_ERROR(eglCreatePixmapSurface(display, test.config(), 1, nullptr), EGL_BAD_NATIVE_PIXMAP);
     EXPECT_EGL_ERROR(eglCopyBuffers(display, test.surface(), 1), EGL_BAD_NATIVE_PIXMAP);
-    EXPECT_EGL_ERROR(eglCreatePbufferFromClientBuffer(display, EGL_OPENVG_IMAGE, nullptr, test.config(), nullptr),
-                     EGL_BAD_PARAMETER);
+    EXPECT_EGL_ERROR(
+        eglCreatePbufferFromClientBuffer(display, EGL_OPENVG_IMAGE, nullptr, test.config(), nullptr),
+        EGL_BAD_PARAMETER);
 }
 
 TEST_F(Pbuffers, KeepTheirPixelsOverASwap) {
@@ -83,9 +91,10 @@ TEST_F(Pbuffers, ServeAsTexturesUntilReleased) {
         drawQuad();
         return readPixel(0, 0);
     };
-    for (const auto& [format, alpha] : {std::pair<EGLint, uint8_t>{EGL_TEXTURE_RGBA, 40}, {EGL_TEXTURE_RGB, 255}}) {
-        EGLSurface source =
-            create({EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_TEXTURE_FORMAT, format, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
+    for (const auto& [format, alpha] :
+         {std::pair<EGLint, uint8_t>{EGL_TEXTURE_RGBA, 40}, {EGL_TEXTURE_RGB, 255}}) {
+        EGLSurface source = create(
+            {EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_TEXTURE_FORMAT, format, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
         drawTo(source);
         clearTo({10, 20, 30, 40});
         test.makeCurrent();
@@ -100,8 +109,8 @@ TEST_F(Pbuffers, ServeAsTexturesUntilReleased) {
 }
 
 TEST_F(Pbuffers, AreReleasedWhenTheirTextureIsRespecified) {
-    EGLSurface source =
-        create({EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB, EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
+    EGLSurface source = create({EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB,
+                                EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
     ASSERT_TRUE(eglBindTexImage(display, source, EGL_BACK_BUFFER));
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
     EXPECT_TRUE(eglBindTexImage(display, source, EGL_BACK_BUFFER));
@@ -114,8 +123,10 @@ TEST_F(Pbuffers, AllowOnlyQueriesWhileLocked) {
     EXPECT_EGL_ERROR(eglLockSurfaceKHR(display, surface, nullptr), EGL_BAD_ACCESS);
     test.release();
     EXPECT_EGL_ERROR(eglUnlockSurfaceKHR(display, surface), EGL_BAD_ACCESS);
-    EXPECT_EGL_ERROR(eglQuerySurface64KHR(display, surface, EGL_BITMAP_POINTER_KHR, &pointer), EGL_BAD_ACCESS);
-    EXPECT_EGL_ERROR(eglLockSurfaceKHR(display, surface, Ints{EGL_LOCK_USAGE_HINT_KHR, 4}), EGL_BAD_ATTRIBUTE);
+    EXPECT_EGL_ERROR(eglQuerySurface64KHR(display, surface, EGL_BITMAP_POINTER_KHR, &pointer),
+                     EGL_BAD_ACCESS);
+    EXPECT_EGL_ERROR(eglLockSurfaceKHR(display, surface, Ints{EGL_LOCK_USAGE_HINT_KHR, 4}),
+                     EGL_BAD_ATTRIBUTE);
 
     ASSERT_TRUE(eglLockSurfaceKHR(display, surface, nullptr));
     EXPECT_EQ(get(surface, EGL_WIDTH), 64);
@@ -134,7 +145,8 @@ protected:
 
     // A pixel with one channel full, going by what the surface says of its layout.
     uint32_t channelMask(EGLint size, EGLint offset) const {
-        return ((1U << query(eglGetConfigAttrib, display, test.config(), size)) - 1) << get(test.surface(), offset);
+        return ((1U << query(eglGetConfigAttrib, display, test.config(), size)) - 1)
+               << get(test.surface(), offset);
     }
 };
 
@@ -170,7 +182,8 @@ TEST_P(LockedPbuffer, ShowsWhatWasDrawnAndKeepsWhatIsWritten) {
     EXPECT_EQ(readPixel(0, 4), kRed);
 }
 
-INSTANTIATE_TEST_SUITE_P(Formats, LockedPbuffer, testing::Values(ColorBits::Rgba8, ColorBits::Rgb8, ColorBits::Rgb565));
+INSTANTIATE_TEST_SUITE_P(Formats, LockedPbuffer,
+                         testing::Values(ColorBits::Rgba8, ColorBits::Rgb8, ColorBits::Rgb565));
 
 }  // namespace
 }  // namespace tessera::test

@@ -56,18 +56,20 @@ private:
     }
 
     static void bindCompositor(wl_client* client, void* self, uint32_t version, uint32_t id) {
-        static const struct wl_compositor_interface kRequests{.create_surface = createSurface};
+        static const struct wl_compositor_interface kRequests { .create_surface = createSurface };
         wl_resource_set_implementation(wl_resource_create(client, &wl_compositor_interface, int(version), id),
                                        &kRequests, self, nullptr);
     }
 
     static void createSurface(wl_client* client, wl_resource* compositor, uint32_t id) {
-        static const struct wl_surface_interface kRequests{
+        static const struct wl_surface_interface kRequests {
             .destroy = [](wl_client*, wl_resource* surface) { wl_resource_destroy(surface); },
-            .attach = [](wl_client*, wl_resource* surface, wl_resource* buffer, int, int) { of(surface).attached_ = buffer; },
+            .attach = [](wl_client*, wl_resource* surface, wl_resource* buffer, int,
+                         int) { of(surface).attached_ = buffer; },
             .commit = [](wl_client*, wl_resource* surface) { of(surface).commit(); },
-            .damage_buffer = [](wl_client*, wl_resource* surface, int x, int y, int width,
-                                int height) { of(surface).damage_.push_back({x, y, width, height}); },
+            .damage_buffer = [](wl_client*, wl_resource* surface, int x, int y, int width, int height) {
+                of(surface).damage_.push_back({x, y, width, height});
+            },
         };
         wl_resource_set_implementation(wl_resource_create(client, &wl_surface_interface, 4, id), &kRequests,
                                        &of(compositor), nullptr);
@@ -75,13 +77,17 @@ private:
 
     void commit() {
         wl_shm_buffer* buffer = wl_shm_buffer_get(attached_);
-        Frame frame{wl_shm_buffer_get_width(buffer), wl_shm_buffer_get_height(buffer),
-                    wl_shm_buffer_get_format(buffer), {}, std::exchange(damage_, {})};
+        Frame frame{wl_shm_buffer_get_width(buffer),
+                    wl_shm_buffer_get_height(buffer),
+                    wl_shm_buffer_get_format(buffer),
+                    {},
+                    std::exchange(damage_, {})};
         const auto* words = static_cast<const uint32_t*>(wl_shm_buffer_get_data(buffer));
         for (int y = 0; y < frame.height; ++y, words += wl_shm_buffer_get_stride(buffer) / 4) {
             std::transform(words, words + frame.width, std::back_inserter(frame.pixels), fromArgb);
         }
-        wl_resource* held = wl_client_get_object(client_, std::exchange(heldId_, wl_resource_get_id(attached_)));
+        wl_resource* held =
+            wl_client_get_object(client_, std::exchange(heldId_, wl_resource_get_id(attached_)));
         if (held && held != attached_ && wl_shm_buffer_get(held)) wl_buffer_send_release(held);
         const std::lock_guard guard(mutex_);
         committed_ = std::move(frame);
@@ -205,7 +211,8 @@ TEST_F(Wayland, NeverDrawsIntoTheBufferOnShow) {
 
 TEST_F(Wayland, PreservesColourOnRequest) {
     connect();
-    ASSERT_TRUE(eglSurfaceAttrib(client->display, context->surface(), EGL_SWAP_BEHAVIOR, EGL_BUFFER_PRESERVED));
+    ASSERT_TRUE(
+        eglSurfaceAttrib(client->display, context->surface(), EGL_SWAP_BEHAVIOR, EGL_BUFFER_PRESERVED));
     for (int row = 0; row < 40; ++row) {
         fillRect(0, row, 50, 1, kGreen);
         ASSERT_TRUE(context->swap());
@@ -232,8 +239,9 @@ wl_display* connectWhenReady(const std::string& socket) {
 TEST(Weston, TakesFramesOfManySizesUntilItIsLost) {
     std::string folder = testing::TempDir() + "tessera-XXXXXX";
     ASSERT_TRUE(mkdtemp(folder.data()));
-    Server weston({"env", "XDG_RUNTIME_DIR=" + folder, "weston", "--no-config", "--backend=headless-backend.so",
-                   "--use-pixman", "--shell=kiosk-shell.so", "--socket=test", "--log=/dev/null"});
+    Server weston({"env", "XDG_RUNTIME_DIR=" + folder, "weston", "--no-config",
+                   "--backend=headless-backend.so", "--use-pixman", "--shell=kiosk-shell.so", "--socket=test",
+                   "--log=/dev/null"});
     Client client(connectWhenReady(folder + "/test"));
     const ptrdiff_t filesBefore = countOwn("fd");
     for (int frame = 0; frame < 1500; ++frame) {

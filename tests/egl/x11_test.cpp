@@ -19,8 +19,8 @@ public:
     explicit Xvfb(std::vector<std::string> options) {
         int ends[2];
         if (pipe(ends) != 0) throw std::runtime_error("no pipe");
-        options.insert(options.begin(), {"Xvfb", "-displayfd", std::to_string(ends[1]), "-screen", "0", "640x480x24",
-                                         "-nolisten", "tcp", "-noreset", "-extension", "GLX"});
+        options.insert(options.begin(), {"Xvfb", "-displayfd", std::to_string(ends[1]), "-screen", "0",
+                                         "640x480x24", "-nolisten", "tcp", "-noreset", "-extension", "GLX"});
         server.emplace(options);
         close(ends[1]);
         for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) name += digit;
@@ -64,9 +64,11 @@ protected:
     }
 
     XVisualInfo visualOf(EGLConfig config) const {
-        XVisualInfo wanted{.visualid = VisualID(query(eglGetConfigAttrib, display, config, EGL_NATIVE_VISUAL_ID))};
+        XVisualInfo wanted{.visualid =
+                               VisualID(query(eglGetConfigAttrib, display, config, EGL_NATIVE_VISUAL_ID))};
         int count = 0;
-        const std::unique_ptr<XVisualInfo, int (*)(void*)> found(XGetVisualInfo(x, VisualIDMask, &wanted, &count), XFree);
+        const std::unique_ptr<XVisualInfo, int (*)(void*)> found(
+            XGetVisualInfo(x, VisualIDMask, &wanted, &count), XFree);
         if (!found) throw std::runtime_error("no such visual");
         return *found;
     }
@@ -230,7 +232,8 @@ TEST_P(X11, RefusesWhatIsNotAFreeWindow) {
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, window, nullptr), EGL_BAD_ALLOC);
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, window + 999, nullptr), EGL_BAD_NATIVE_WINDOW);
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, pixmap, nullptr), EGL_BAD_NATIVE_WINDOW);
-    EXPECT_EGL_ERROR(eglCreatePlatformWindowSurface(display, config, nullptr, nullptr), EGL_BAD_NATIVE_WINDOW);
+    EXPECT_EGL_ERROR(eglCreatePlatformWindowSurface(display, config, nullptr, nullptr),
+                     EGL_BAD_NATIVE_WINDOW);
     EXPECT_EGL_ERROR(eglCreatePixmapSurface(display, config, pixmap, nullptr), EGL_BAD_MATCH);
 
     clearTo(kGreen);
@@ -262,7 +265,8 @@ TEST_P(X11, DrawsThroughXcbUntilTheServerIsLost) {
     XMapWindow(x, window = id);
     XSync(x, False);
     eglTerminate(display);
-    EGLDisplay noSuchScreen = eglGetPlatformDisplay(EGL_PLATFORM_XCB_EXT, connection, Attribs{EGL_PLATFORM_XCB_SCREEN_EXT, 1});
+    EGLDisplay noSuchScreen =
+        eglGetPlatformDisplay(EGL_PLATFORM_XCB_EXT, connection, Attribs{EGL_PLATFORM_XCB_SCREEN_EXT, 1});
     EXPECT_EGL_ERROR(eglInitialize(noSuchScreen, nullptr, nullptr), EGL_NOT_INITIALIZED);
 
     display = initialized(eglGetPlatformDisplay(EGL_PLATFORM_XCB_EXT, connection, nullptr));
