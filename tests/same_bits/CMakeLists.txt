@@ -1,3 +1,5 @@
 if(TESSERA_BUILD_SAMPLES)
+    add_executable(random-draws random_draws.cpp)
+    target_link_libraries(random-draws PRIVATE tessera_test_support)
     tessera_script_test(same_bits)
 endif()
