@@ -1,0 +1,145 @@
+// Draws, clears and flushes.
+#include "gl/api/entry.h"
+#include "gl/float_bits.h"
+
+namespace tessera::gl::api {
+namespace {
+
+using raster::Topology;
+
+constexpr Token<Topology> kTopologies[] = {
+    {GL_TRIANGLES, Topology::Triangles},
+    {GL_TRIANGLE_STRIP, Topology::TriangleStrip},
+    {GL_TRIANGLE_FAN, Topology::TriangleFan},
+    {GL_POINTS, Topology::Points},
+    {GL_LINES, Topology::Lines},
+    {GL_LINE_STRIP, Topology::LineStrip},
+    {GL_LINE_LOOP, Topology::LineLoop},
+};
+
+constexpr Token<uint8_t> kIndexSizes[] = {
+    {GL_UNSIGNED_SHORT, 2}, {GL_UNSIGNED_INT, 4}, {GL_UNSIGNED_BYTE, 1}};
+
+raster::DrawCall parseDraw(GLenum mode, GLsizei count, GLsizei instances) {
+    const Topology topology = parse(kTopologies, mode, "mode");
+    requireNotNegative("count", count);
+    requireNotNegative("primcount", instances);
+    return {.topology = topology,
+            .count = static_cast<uint32_t>(count),
+            .instances = static_cast<uint32_t>(instances)};
+}
+
+// Checks the state that every draw needs and gives it to the queue. False if there is nothing to draw.
+bool prepareDraw(Context& context, const raster::DrawCall& call) {
+    const raster::Target& target = context.framebuffers.completeImages(Access::Draw).target;
+    if (!context.program) return false;
+    const Executable& executable = *context.program->executable;
+    if (executable.samplersConflict()) {
+        fail(GL_INVALID_OPERATION, "samplers of different types in program %u use the same texture unit",
+             context.program->name);
+    }
+
+    Renderer& renderer = context.renderer;
+    renderer.useAttributes(executable, context.vertices);
+    if (call.count == 0 || call.instances == 0 || target.width == 0) return false;
+    renderer.useTarget(target);
+    renderer.useFixedState(context.fixed);
+    renderer.useProgram(executable, context.textures);
+    return true;
+}
+
+void drawArrays(Context& context, GLenum mode, GLint first, GLsizei count, GLsizei instances) {
+    raster::DrawCall call = parseDraw(mode, count, instances);
+    requireNotNegative("first", first);
+    call.first = first;
+    if (prepareDraw(context, call)) context.renderer.queue().draw(call);
+}
+
+void drawElements(Context& context, GLenum mode, GLsizei count, GLenum type, const void* indices,
+                  GLsizei instances) {
+    raster::DrawCall call = parseDraw(mode, count, instances);
+    call.indexSize = parse(kIndexSizes, type, "type");
+    const Buffer* buffer = context.vertices.bound->indices.get();
+    if (buffer && buffer->mapping) fail(GL_INVALID_OPERATION, "index buffer %u is mapped", buffer->name);
+    if (!prepareDraw(context, call)) return;
+    if (!buffer && !indices)
+        fail(GL_INVALID_OPERATION, "indices is a null pointer, and no index buffer is bound");
+
+    if (buffer) call.indices.buffer = buffer->storage;
+    call.indices.address = reinterpret_cast<uintptr_t>(indices);
+    context.renderer.queue().draw(call);
+}
+
+void clear(Context& context, GLbitfield mask) {
+    requireBufferBits(mask);
+    const raster::Target& target = context.framebuffers.completeImages(Access::Draw).target;
+    if (target.width == 0) return;
+
+    const FixedState& state = context.fixed;
+    raster::Clear command{
+        .area = state.scissorArea(),
+        .colorMask = state.blend.writeMask,
+        .stencilMask = static_cast<uint8_t>(state.frontStencil.writeMask),
+    };
+    if (mask & GL_COLOR_BUFFER_BIT) command.color = context.clearValues.color;
+    if ((mask & GL_DEPTH_BUFFER_BIT) && state.depthMask) command.depth = context.clearValues.depth;
+    if (mask & GL_STENCIL_BUFFER_BIT) command.stencil = static_cast<uint8_t>(context.clearValues.stencil);
+    context.renderer.useTarget(target);
+    context.renderer.queue().clear(command);
+}
+
+}  // namespace
+
+void glDrawArrays(GLenum mode, GLint first, GLsizei count) noexcept {
+    enterFramebuffer(Access::Draw, [&](Context& context) { drawArrays(context, mode, first, count, 1); });
+}
+
+void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void* indices) noexcept {
+    enterFramebuffer(Access::Draw,
+                     [&](Context& context) { drawElements(context, mode, count, type, indices, 1); });
+}
+
+void glDrawArraysInstancedANGLE(GLenum mode, GLint first, GLsizei count, GLsizei primcount) noexcept {
+    enterFramebuffer(Access::Draw,
+                     [&](Context& context) { drawArrays(context, mode, first, count, primcount); });
+}
+
+void glDrawElementsInstancedANGLE(GLenum mode, GLsizei count, GLenum type, const void* indices,
+                                  GLsizei primcount) noexcept {
+    enterFramebuffer(Access::Draw,
+                     [&](Context& context) { drawElements(context, mode, count, type, indices, primcount); });
+}
+
+void glClear(GLbitfield mask) noexcept {
+    // A program that only draws and swaps hears here of what went wrong in its last frame.
+    enter([](Context& context) { context.reportFaults(); });
+    enterFramebuffer(Access::Draw, [&](Context& context) { clear(context, mask); });
+}
+
+void glClearColor(GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) noexcept {
+    enter([&](Context& context) { context.clearValues.color = {red, green, blue, alpha}; });
+}
+
+void glClearDepthf(GLfloat d) noexcept {
+    enter([&](Context& context) { context.clearValues.depth = clampUpTo(d, 1); });
+}
+
+void glClearStencil(GLint s) noexcept {
+    enter([&](Context& context) { context.clearValues.stencil = s; });
+}
+
+void glFlush() noexcept {
+    enter([](Context& context) {
+        context.renderer.queue().flush();
+        context.reportFaults();
+    });
+}
+
+void glFinish() noexcept {
+    enter([](Context& context) {
+        context.renderer.queue().flush().wait();
+        context.reportFaults();
+    });
+}
+
+}  // namespace tessera::gl::api
