@@ -14,7 +14,7 @@ namespace {
 void letGoOfTarget(Context& context, bool flush) {
     try {
         if (flush) context.renderer.queue().flush();
-        context.renderer.useTarget({});
+        context.renderer.dropTarget();
     } catch (const std::bad_alloc&) {
         if (context.error == GL_NO_ERROR) context.error = GL_OUT_OF_MEMORY;
     }

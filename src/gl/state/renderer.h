@@ -22,6 +22,11 @@ public:
         queue_.setTarget(target);
         target_ = target;
     }
+    // Lets go of the target's images. Whoever else sets the queue's target must call this first.
+    void dropTarget() {
+        target_ = {};
+        queue_.setTarget(target_);
+    }
     void useFixedState(const FixedState& state);
     void useProgram(const Executable& executable, const TextureUnits& textures);
     // Fails if an array that the program reads is in a mapped buffer.
