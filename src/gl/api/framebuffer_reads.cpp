@@ -68,7 +68,7 @@ std::vector<raster::Blit> planBlits(raster::Blit blit, const FramebufferImages& 
         blits.push_back(blit);
     };
     if (mask & GL_COLOR_BUFFER_BIT) {
-        for (const raster::ImageRef& color : draw.colors) add(Aspect::Color, read.firstColor, color);
+        for (const raster::ImageRef& color : draw.colors) add(Aspect::Colors, read.firstColor, color);
     }
     if (mask & GL_DEPTH_BUFFER_BIT) add(Aspect::Depth, read.target.depth, draw.depth);
     if (mask & GL_STENCIL_BUFFER_BIT) add(Aspect::Stencil, read.target.stencil, draw.stencil);
@@ -92,7 +92,7 @@ void blitFramebuffer(Context& context, const raster::Rect& from, const raster::R
     const std::vector<raster::Blit> blits = planBlits(
         {.from = from, .to = to, .scissor = context.fixed.scissorArea(), .filter = filter}, read, draw, mask);
     for (const raster::Blit& blit : blits) {
-        const bool converts = blit.aspect == Aspect::Color && !multisampled;
+        const bool converts = blit.aspect == Aspect::Colors && !multisampled;
         if (!converts && !haveSameFormat(*blit.source, *blit.destination)) {
             fail(GL_INVALID_OPERATION,
                  "depth, stencil and multisampled buffers need the same format on both sides");
