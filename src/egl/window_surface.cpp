@@ -57,18 +57,25 @@ void WindowSurface::cancelFrame() {
 }
 
 void WindowSurface::swap(gl::Context& context, std::span<const raster::Rect> damage) {
-    gl::drawableChanged(context);
-    raster::Queue& queue = gl::queueOf(context);
-    const gl::DrawableBuffers buffers = acquireBuffers();
-    if (!preservesColor()) discardDepthAndStencil(queue, buffers);
-    {
-        // A paced program has time to spare, and may count on the frame being on screen after the swap.
-        // An unpaced one records its next frame while this one is rendered and copied.
-        const std::lock_guard guard(mutex_);
-        swapchain_.present(queue, damage, swapInterval_ == 0);
+    // GL lets go only afterwards: that ends the pass, which would then be too late to discard from.
+    try {
+        present(gl::queueOf(context), damage);
+    } catch (const std::bad_alloc&) {
+        gl::drawableChanged(context);
+        throw;
     }
+    gl::drawableChanged(context);
     sleepUntilNextFrame();
     require(!lost(), EGL_BAD_NATIVE_WINDOW);
+}
+
+void WindowSurface::present(raster::Queue& queue, std::span<const raster::Rect> damage) {
+    const gl::DrawableBuffers buffers = acquireBuffers();
+    if (!preservesColor()) discardDepthAndStencil(queue, buffers);
+    // A paced program has time to spare, and may count on the frame being on screen after the swap.
+    // An unpaced one records its next frame while this one is rendered and copied.
+    const std::lock_guard guard(mutex_);
+    swapchain_.present(queue, damage, swapInterval_ == 0);
 }
 
 void WindowSurface::finish() {

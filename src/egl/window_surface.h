@@ -31,6 +31,7 @@ public:
     void finish();
 
 private:
+    void present(raster::Queue& queue, std::span<const raster::Rect> damage);
     void sleepUntilNextFrame();
 
     const uintptr_t nativeHandle_;
