@@ -106,7 +106,7 @@ class Programs(unittest.TestCase):
 
     def test_sdl_renderer(self) -> None:
         with self.running("./testsprite2", "--renderer", "opengles2", folder=SDL_TESTS):
-            self.expect(shows((160, 160, 160), RED, GREEN))
+            self.expect(shows((160, 160, 160), (255, 255, 0), GREEN))
 
     def test_gstreamer_converts_and_shows_color_bars(self) -> None:
         def color_bars(screen: Screen) -> bool:
