@@ -7,7 +7,7 @@ namespace tessera::cli {
 Installation Installation::find() {
     const std::filesystem::path bin = std::filesystem::read_symlink("/proc/self/exe").parent_path();
     const auto fromBin = [&](const char* path) { return (bin / path).lexically_normal(); };
-    const char* vendorFile = "glvnd/egl_vendor.d/90_tessera.json";
+    const char* vendorFile = "glvnd/egl_vendor.d/99_tessera.json";
 
     const Installation installed{fromBin(TESSERA_BIN_TO_DRIVER), fromBin(TESSERA_BIN_TO_DATA) / vendorFile};
     const Installation built{fromBin("../lib"), fromBin("../share") / vendorFile};
