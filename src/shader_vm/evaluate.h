@@ -15,6 +15,41 @@ constexpr uint32_t kSignBit = 0x80000000;
 // Whether evaluate() defines `op`.
 constexpr bool isLanewise(Op op) { return op >= Op::FAdd && op <= Op::Select; }
 
+constexpr bool firstTwoCommute(Op op) {
+    switch (op) {
+        case Op::FAdd:
+        case Op::FMul:
+        case Op::FMulAdd:
+        case Op::FMulSub:
+        case Op::FNegMulAdd:
+        case Op::FEq:
+        case Op::FNe:
+        case Op::IAdd:
+        case Op::IMul:
+        case Op::IMin:
+        case Op::IMax:
+        case Op::UMin:
+        case Op::And:
+        case Op::Or:
+        case Op::Xor:
+        case Op::IEq:
+        case Op::Add16:
+        case Op::Mul16:
+        case Op::MulHighU16:
+        case Op::MulRound16:
+        case Op::Min16:
+        case Op::Max16:
+        case Op::AddSatU16:
+        case Op::AddSatU8:
+        case Op::Dot16:
+        case Op::MaskAnd:
+        case Op::MaskOr:
+        case Op::MaskXor:
+        case Op::SAdd: return true;
+        default: return false;
+    }
+}
+
 namespace lane {
 
 inline float asFloat(uint32_t bits) { return std::bit_cast<float>(bits); }

@@ -48,7 +48,7 @@ public:
             order.push_back(id);
             for (; phi != phis.end() && graph_[*phi].imm == id; ++phi) order.push_back(*phi);
         }
-        return renumbered(order);
+        return reordered(graph_.program(), order);
     }
 
 private:
@@ -109,20 +109,6 @@ private:
         }
     }
 
-    Program renumbered(const std::vector<Id>& order) const {
-        std::vector<Id> newIds(size_);
-        for (Id id = 0; id < std::ssize(order); ++id) newIds[order[id]] = id;
-
-        Program program{.localWords = graph_.program().localWords};
-        program.code.reserve(order.size());
-        for (const Id id : order) {
-            Instruction& instruction = program.code.emplace_back(graph_[id]);
-            for (int i = 0; i < instruction.argCount; ++i) instruction.args[i] = newIds[instruction.args[i]];
-            if (instruction.op == Op::Phi) instruction.imm = 0;
-        }
-        return program;
-    }
-
     const Graph& graph_;
     Id size_;
     std::vector<uint8_t> isLive_;
@@ -166,6 +152,20 @@ int costOf(Op op) {
         case Op::Call: return 128;
         default: return 1;
     }
+}
+
+Program reordered(const Program& program, std::span<const Id> order) {
+    std::vector<Id> newIds(program.code.size());
+    for (Id id = 0; id < std::ssize(order); ++id) newIds[order[id]] = id;
+
+    Program result{.localWords = program.localWords};
+    result.code.reserve(order.size());
+    for (const Id id : order) {
+        Instruction& instruction = result.code.emplace_back(program.code[id]);
+        for (int i = 0; i < instruction.argCount; ++i) instruction.args[i] = newIds[instruction.args[i]];
+        if (instruction.op == Op::Phi) instruction.imm = 0;
+    }
+    return result;
 }
 
 Program finishGraph(const Graph& graph) { return finishGraph(graph, kMaxReplays); }

@@ -8,41 +8,6 @@ namespace {
 // Keeps the cost of one instruction constant, however long a chain of Selects it could see through.
 constexpr int kMaxRewrites = 8;
 
-bool firstTwoCommute(Op op) {
-    switch (op) {
-        case Op::FAdd:
-        case Op::FMul:
-        case Op::FMulAdd:
-        case Op::FMulSub:
-        case Op::FNegMulAdd:
-        case Op::FEq:
-        case Op::FNe:
-        case Op::IAdd:
-        case Op::IMul:
-        case Op::IMin:
-        case Op::IMax:
-        case Op::UMin:
-        case Op::And:
-        case Op::Or:
-        case Op::Xor:
-        case Op::IEq:
-        case Op::Add16:
-        case Op::Mul16:
-        case Op::MulHighU16:
-        case Op::MulRound16:
-        case Op::Min16:
-        case Op::Max16:
-        case Op::AddSatU16:
-        case Op::AddSatU8:
-        case Op::Dot16:
-        case Op::MaskAnd:
-        case Op::MaskOr:
-        case Op::MaskXor:
-        case Op::SAdd: return true;
-        default: return false;
-    }
-}
-
 // A constant goes second, and otherwise the older argument first, so that twins look alike.
 void orderArguments(const Graph& graph, Instruction& instruction) {
     if (!firstTwoCommute(instruction.op)) return;

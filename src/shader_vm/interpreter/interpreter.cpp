@@ -13,15 +13,10 @@ namespace {
 // do not fit in this much stack runs long enough not to notice an allocation.
 constexpr size_t kStackRegisterBytes = 32 << 10;
 
-void execute(const Step* step, std::byte* registers, size_t items) {
-    do {
-        step = step->handler(step, registers, items);
-    } while (step != nullptr);
-}
-
 class Interpreter final : public Kernel {
 public:
-    explicit Interpreter(Assembly assembly) : assembly_(std::move(assembly)) {}
+    Interpreter(const Program& program, const Machine& machine)
+        : assembly_(assemble(program, machine)), batchItems_(machine.batchItems), execute_(machine.execute) {}
 
     bool run(const Arguments& arguments, size_t items) const noexcept override {
         if (items == 0) return true;
@@ -40,23 +35,27 @@ public:
 
 private:
     bool runIn(std::byte* registers, const Arguments& arguments, size_t items) const {
-        RunState& state = *new (registers) RunState{&arguments};
-        execute(assembly_.prologue.data(), registers, 1);
-        for (; state.firstItem < items && !state.aborted; state.firstItem += kBatchItems) {
-            execute(assembly_.body.data(), registers, std::min(kBatchItems, items - state.firstItem));
+        const RunState& state = *new (registers) RunState;
+        const auto runBatch = [&](const Routine& routine, size_t first, size_t count) {
+            computeScalars(routine.scalars, registers, arguments, first, count);
+            execute_(routine.steps.data(), registers, count);
+        };
+        runBatch(assembly_.prologue, 0, 1);
+        for (size_t first = 0; first < items && !state.aborted; first += batchItems_) {
+            runBatch(assembly_.body, first, std::min(batchItems_, items - first));
         }
         return !state.aborted;
     }
 
     Assembly assembly_;
+    size_t batchItems_;
+    decltype(Machine::execute) execute_;
 };
 
 }  // namespace
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
-    Handlers handlers = portableHandlers();
-    addVectorHandlers(handlers, isa);
-    return std::make_unique<Interpreter>(assemble(program, handlers));
+    return std::make_unique<Interpreter>(program, machineFor(isa));
 }
 
 }  // namespace tessera::vm::interpreter

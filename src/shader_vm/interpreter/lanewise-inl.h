@@ -6,38 +6,11 @@
 #define TESSERA_VM_LANEWISE_INL_H
 #endif
 
-#include <hwy/highway.h>
-
-#include "shader_vm/interpreter/step.h"
-
-// Where x86 has one instruction with just our meaning, and Highway would work around it or lacks it.
-#undef TESSERA_X86
-#if HWY_TARGET == HWY_AVX3
-#define TESSERA_X86(name) _mm512_##name
-#elif HWY_TARGET == HWY_AVX2
-#define TESSERA_X86(name) _mm256_##name
-#endif
+#include "shader_vm/evaluate.h"
+#include "shader_vm/interpreter/batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::vm::interpreter::HWY_NAMESPACE {
-
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <typename T>
-using Vector = hn::Vec<hn::ScalableTag<T>>;
-using Words = Vector<uint32_t>;
-constexpr hn::ScalableTag<uint32_t> kWords;
-constexpr size_t kVectorLanes = hn::MaxLanes(kWords);
-
-template <typename T, typename From>
-HWY_INLINE Vector<T> as(From vector) {
-    return hn::BitCast(hn::ScalableTag<T>(), vector);
-}
-
-template <typename M>
-HWY_INLINE Words wordsOfMask(M mask) {
-    return hn::VecFromMask(kWords, hn::RebindMask(kWords, mask));
-}
 
 using Floats = Vector<float>;
 using Ints = Vector<int32_t>;
@@ -102,112 +75,140 @@ HWY_INLINE Words shuffleTable(Op op, int32_t imm) {
     return hn::Set(kWords, 0x03020100) + ((pattern >> (lane + lane)) & hn::Set(kWords, 3)) * nextWord;
 }
 
-// X(op, result)
+// X(op, number of arguments, result)
 // clang-format off
-#undef TESSERA_VM_VECTOR_OPS
-#define TESSERA_VM_VECTOR_OPS(X)                                                \
-    X(FAdd, as<float>(a) + as<float>(b))                                        \
-    X(FSub, as<float>(a) - as<float>(b))                                        \
-    X(FMul, as<float>(a) * as<float>(b))                                        \
-    X(FDiv, as<float>(a) / as<float>(b))                                        \
-    X(FSqrt, hn::Sqrt(as<float>(a)))                                            \
-    X(FMulAdd, hn::MulAdd(as<float>(a), as<float>(b), as<float>(c)))            \
-    X(FMulSub, hn::MulAdd(as<float>(a), as<float>(b), hn::Neg(as<float>(c))))   \
-    X(FNegMulAdd, hn::NegMulAdd(as<float>(a), as<float>(b), as<float>(c)))      \
-    X(FMin, minimum(as<float>(a), as<float>(b)))                                \
-    X(FMax, maximum(as<float>(a), as<float>(b)))                                \
-    X(FAbs, hn::Abs(as<float>(a)))                                              \
-    X(FNeg, hn::Neg(as<float>(a)))                                              \
-    X(FFloor, hn::Floor(as<float>(a)))                                          \
-    X(FCeil, hn::Ceil(as<float>(a)))                                            \
-    X(FRound, hn::Round(as<float>(a)))                                          \
-    X(FEq, wordsOfMask(hn::Eq(as<float>(a), as<float>(b))))                     \
-    X(FLt, wordsOfMask(hn::Lt(as<float>(a), as<float>(b))))                     \
-    X(FLe, wordsOfMask(hn::Le(as<float>(a), as<float>(b))))                     \
-    X(FNe, wordsOfMask(hn::Not(hn::Eq(as<float>(a), as<float>(b)))))            \
-    X(Truncate, truncate(as<float>(a)))                                         \
-    X(RoundToInt, roundToInt(as<float>(a)))                                     \
-    X(ToFloat, hn::ConvertTo(hn::ScalableTag<float>(), as<int32_t>(a)))         \
-    X(Bitcast, a)                                                               \
-    X(IAdd, a + b)                                                              \
-    X(ISub, a - b)                                                              \
-    X(IMul, a * b)                                                              \
-    X(IMin, hn::Min(as<int32_t>(a), as<int32_t>(b)))                            \
-    X(IMax, hn::Max(as<int32_t>(a), as<int32_t>(b)))                            \
-    X(UMin, hn::Min(a, b))                                                      \
-    X(And, a & b)                                                               \
-    X(Or, a | b)                                                                \
-    X(Xor, a ^ b)                                                               \
-    X(AndNot, hn::AndNot(b, a))                                                 \
-    X(Shl, a << shiftCount(b))                                                  \
-    X(Shr, a >> shiftCount(b))                                                  \
-    X(Sar, as<int32_t>(a) >> as<int32_t>(shiftCount(b)))                        \
-    X(IEq, wordsOfMask(hn::Eq(a, b)))                                           \
-    X(ILt, wordsOfMask(hn::Lt(as<int32_t>(a), as<int32_t>(b))))                 \
-    X(ULt, wordsOfMask(hn::Lt(a, b)))                                           \
-    X(Add16, as<uint16_t>(a) + as<uint16_t>(b))                                 \
-    X(Sub16, as<uint16_t>(a) - as<uint16_t>(b))                                 \
-    X(Mul16, as<uint16_t>(a) * as<uint16_t>(b))                                 \
-    X(MulHighU16, hn::MulHigh(as<uint16_t>(a), as<uint16_t>(b)))                \
-    X(MulRound16, mulRound16(as<int16_t>(a), as<int16_t>(b)))                   \
-    X(Min16, hn::Min(as<int16_t>(a), as<int16_t>(b)))                           \
-    X(Max16, hn::Max(as<int16_t>(a), as<int16_t>(b)))                           \
-    X(Shl16, hn::ShiftLeftSame(as<uint16_t>(a), imm))                           \
-    X(Shr16, hn::ShiftRightSame(as<uint16_t>(a), imm))                          \
-    X(Sar16, hn::ShiftRightSame(as<int16_t>(a), imm))                           \
-    X(AddSatU16, hn::SaturatedAdd(as<uint16_t>(a), as<uint16_t>(b)))            \
-    X(SubSatU16, hn::SaturatedSub(as<uint16_t>(a), as<uint16_t>(b)))            \
-    X(AddSatU8, hn::SaturatedAdd(as<uint8_t>(a), as<uint8_t>(b)))               \
-    X(SubSatU8, hn::SaturatedSub(as<uint8_t>(a), as<uint8_t>(b)))               \
-    X(Dot16, dot16(as<int32_t>(a), as<int32_t>(b)))                             \
-    X(DotU8S8, dotU8S8(as<uint16_t>(a), as<int16_t>(b)))                        \
-    X(ShuffleBytes, hn::TableLookupBytesOr0(a, shuffleTable(Op::ShuffleBytes, imm))) \
-    X(QuadShuffle, hn::TableLookupBytes(a, shuffleTable(Op::QuadShuffle, imm))) \
-    X(MaskNot, hn::Not(a))                                                      \
-    X(Select, hn::IfVecThenElse(a, b, c))
+#define TESSERA_VM_VECTOR_OPS(X)                                                         \
+    X(FAdd, 2, as<float>(a) + as<float>(b))                                              \
+    X(FSub, 2, as<float>(a) - as<float>(b))                                              \
+    X(FMul, 2, as<float>(a) * as<float>(b))                                              \
+    X(FDiv, 2, as<float>(a) / as<float>(b))                                              \
+    X(FSqrt, 1, hn::Sqrt(as<float>(a)))                                                  \
+    X(FMulAdd, 3, hn::MulAdd(as<float>(a), as<float>(b), as<float>(c)))                  \
+    X(FMulSub, 3, hn::MulAdd(as<float>(a), as<float>(b), hn::Neg(as<float>(c))))         \
+    X(FNegMulAdd, 3, hn::NegMulAdd(as<float>(a), as<float>(b), as<float>(c)))            \
+    X(FMin, 2, minimum(as<float>(a), as<float>(b)))                                      \
+    X(FMax, 2, maximum(as<float>(a), as<float>(b)))                                      \
+    X(FAbs, 1, hn::Abs(as<float>(a)))                                                    \
+    X(FNeg, 1, hn::Neg(as<float>(a)))                                                    \
+    X(FFloor, 1, hn::Floor(as<float>(a)))                                                \
+    X(FCeil, 1, hn::Ceil(as<float>(a)))                                                  \
+    X(FRound, 1, hn::Round(as<float>(a)))                                                \
+    X(FEq, 2, wordsOfMask(hn::Eq(as<float>(a), as<float>(b))))                           \
+    X(FLt, 2, wordsOfMask(hn::Lt(as<float>(a), as<float>(b))))                           \
+    X(FLe, 2, wordsOfMask(hn::Le(as<float>(a), as<float>(b))))                           \
+    X(FNe, 2, wordsOfMask(hn::Not(hn::Eq(as<float>(a), as<float>(b)))))                  \
+    X(Truncate, 1, truncate(as<float>(a)))                                               \
+    X(RoundToInt, 1, roundToInt(as<float>(a)))                                           \
+    X(ToFloat, 1, hn::ConvertTo(hn::ScalableTag<float>(), as<int32_t>(a)))               \
+    X(Bitcast, 1, a)                                                                     \
+    X(IAdd, 2, a + b)                                                                    \
+    X(ISub, 2, a - b)                                                                    \
+    X(IMul, 2, a * b)                                                                    \
+    X(IMin, 2, hn::Min(as<int32_t>(a), as<int32_t>(b)))                                  \
+    X(IMax, 2, hn::Max(as<int32_t>(a), as<int32_t>(b)))                                  \
+    X(UMin, 2, hn::Min(a, b))                                                            \
+    X(And, 2, a & b)                                                                     \
+    X(Or, 2, a | b)                                                                      \
+    X(Xor, 2, a ^ b)                                                                     \
+    X(AndNot, 2, hn::AndNot(b, a))                                                       \
+    X(Shl, 2, a << shiftCount(b))                                                        \
+    X(Shr, 2, a >> shiftCount(b))                                                        \
+    X(Sar, 2, as<int32_t>(a) >> as<int32_t>(shiftCount(b)))                              \
+    X(IEq, 2, wordsOfMask(hn::Eq(a, b)))                                                 \
+    X(ILt, 2, wordsOfMask(hn::Lt(as<int32_t>(a), as<int32_t>(b))))                       \
+    X(ULt, 2, wordsOfMask(hn::Lt(a, b)))                                                 \
+    X(Add16, 2, as<uint16_t>(a) + as<uint16_t>(b))                                       \
+    X(Sub16, 2, as<uint16_t>(a) - as<uint16_t>(b))                                       \
+    X(Mul16, 2, as<uint16_t>(a) * as<uint16_t>(b))                                       \
+    X(MulHighU16, 2, hn::MulHigh(as<uint16_t>(a), as<uint16_t>(b)))                      \
+    X(MulRound16, 2, mulRound16(as<int16_t>(a), as<int16_t>(b)))                         \
+    X(Min16, 2, hn::Min(as<int16_t>(a), as<int16_t>(b)))                                 \
+    X(Max16, 2, hn::Max(as<int16_t>(a), as<int16_t>(b)))                                 \
+    X(Shl16, 1, hn::ShiftLeftSame(as<uint16_t>(a), imm))                                 \
+    X(Shr16, 1, hn::ShiftRightSame(as<uint16_t>(a), imm))                                \
+    X(Sar16, 1, hn::ShiftRightSame(as<int16_t>(a), imm))                                 \
+    X(AddSatU16, 2, hn::SaturatedAdd(as<uint16_t>(a), as<uint16_t>(b)))                  \
+    X(SubSatU16, 2, hn::SaturatedSub(as<uint16_t>(a), as<uint16_t>(b)))                  \
+    X(AddSatU8, 2, hn::SaturatedAdd(as<uint8_t>(a), as<uint8_t>(b)))                     \
+    X(SubSatU8, 2, hn::SaturatedSub(as<uint8_t>(a), as<uint8_t>(b)))                     \
+    X(Dot16, 2, dot16(as<int32_t>(a), as<int32_t>(b)))                                   \
+    X(DotU8S8, 2, dotU8S8(as<uint16_t>(a), as<int16_t>(b)))                              \
+    X(ShuffleBytes, 1, hn::TableLookupBytesOr0(a, shuffleTable(Op::ShuffleBytes, imm)))  \
+    X(QuadShuffle, 1, hn::TableLookupBytes(a, shuffleTable(Op::QuadShuffle, imm)))       \
+    X(MaskNot, 1, hn::Not(a))                                                            \
+    X(Select, 3, hn::IfVecThenElse(a, b, c))
 // clang-format on
 
-#undef TESSERA_VM_VECTOR_FUNCTION
-#define TESSERA_VM_VECTOR_FUNCTION(op, result)                                            \
+#define TESSERA_VM_VECTOR_FUNCTION(op, count, result)                                     \
     HWY_INLINE Words vector##op([[maybe_unused]] Words a, [[maybe_unused]] Words b,       \
                                 [[maybe_unused]] Words c, [[maybe_unused]] int32_t imm) { \
         return as<uint32_t>(result);                                                      \
     }
 TESSERA_VM_VECTOR_OPS(TESSERA_VM_VECTOR_FUNCTION)
 
-// An absent operand names the start of the registers, and its load is dropped as unused.
-template <Words (*kFunction)(Words, Words, Words, int32_t)>
-const Step* lanewise(const Step* step, std::byte* registers, size_t items) {
-    uint32_t* result = step->operand(registers, 0).words(0);
-    const Operand a = step->operand(registers, 1);
-    const Operand b = step->operand(registers, 2);
-    const Operand c = step->operand(registers, 3);
-    const int32_t imm = step->imm;
-    const auto doItem = [&](size_t item) HWY_ATTR {
-#pragma GCC unroll 4
-        for (size_t lane = 0; lane < kLanes; lane += kVectorLanes) {
-            const Words value =
-                kFunction(hn::Load(kWords, a.words(item) + lane), hn::Load(kWords, b.words(item) + lane),
-                          hn::Load(kWords, c.words(item) + lane), imm);
-            hn::Store(value, kWords, result + item * kLanes + lane);
-        }
-    };
-    size_t item = 0;
-    do {
-        doItem(item);
-    } while (++item < items);
-    return step + 1;
+constexpr Source sourceOf(int variant, int argument) {
+    while (argument-- > 0) variant /= kSourceCount;
+    return static_cast<Source>(variant % kSourceCount);
 }
 
-inline void addLanewiseHandlers(Handlers& handlers) {
-#undef TESSERA_VM_VECTOR_HANDLER
-#define TESSERA_VM_VECTOR_HANDLER(op, result) handlers[Op::op] = lanewise<vector##op>;
-    TESSERA_VM_VECTOR_OPS(TESSERA_VM_VECTOR_HANDLER)
-    handlers[Op::MaskAnd] = handlers[Op::And];
-    handlers[Op::MaskOr] = handlers[Op::Or];
-    handlers[Op::MaskXor] = handlers[Op::Xor];
-    handlers[Op::MaskAndNot] = handlers[Op::AndNot];
-    handlers[kCopy] = handlers[Op::Bitcast];
+constexpr int variantCount(int arguments) {
+    return arguments == 0 ? 1 : kSourceCount * variantCount(arguments - 1);
+}
+
+template <Source kSource>
+HWY_INLINE Words fetch(const std::byte* from, Native accumulated, size_t vector) {
+    if (kSource == Source::Accumulator) return Words{accumulated};
+    const size_t index = kSource == Source::Varying ? vector : vector % kItemVectors;
+    return hn::Load(kWords, reinterpret_cast<const uint32_t*>(from) + index * kVectorLanes);
+}
+
+using LanewiseFunction = Words (*)(Words, Words, Words, int32_t);
+
+// An absent argument counts as coming from the accumulator, and goes unused.
+template <Op kOp, LanewiseFunction kFunction, int kArguments, int kVariant>
+const Step* lanewise(const Step* step, std::byte* registers, size_t items,
+                     TESSERA_VM_ACCUMULATOR_PARAMETERS) {
+    constexpr bool kIsInvariant = kVariant == variantCount(kArguments) - 1;
+    // The divider is slow enough that a spare item is worth a branch.
+    constexpr bool kIsSlow = kOp == Op::FDiv || kOp == Op::FSqrt;
+
+    const std::byte* a = registers + step->offsets[1];
+    const std::byte* b = registers + step->offsets[2];
+    const std::byte* c = registers + step->offsets[3];
+#define TESSERA_VM_COMPUTE(k)                                                                                \
+    if (!kIsSlow || (k) < items * kItemVectors) {                                                            \
+        v##k = kFunction(fetch<sourceOf(kVariant, 0)>(a, v##k, k), fetch<sourceOf(kVariant, 1)>(b, v##k, k), \
+                         fetch<sourceOf(kVariant, 2)>(c, v##k, k), step->imm)                                \
+                   .raw;                                                                                     \
+    }
+    TESSERA_VM_EACH_VECTOR(TESSERA_VM_COMPUTE)
+    return keepAndGoOn<kIsInvariant>(step, 1, registers, items, TESSERA_VM_ACCUMULATOR);
+}
+
+template <Op kOp, LanewiseFunction kFunction, int kArguments, int kVariant>
+Handler lanewiseVariant() {
+    if constexpr (firstTwoCommute(kOp) && sourceOf(kVariant, 0) > sourceOf(kVariant, 1)) {
+        return nullptr;
+    } else {
+        return reinterpret_cast<Handler>(lanewise<kOp, kFunction, kArguments, kVariant>);
+    }
+}
+
+template <Op kOp, LanewiseFunction kFunction, int kArguments, int... kVariants>
+void defineLanewise(Machine& machine, std::integer_sequence<int, kVariants...> /*variants*/) {
+    static const std::array kHandlers{lanewiseVariant<kOp, kFunction, kArguments, kVariants>()...};
+    machine[kOp] = {kHandlers, true};
+}
+
+inline void defineLanewiseOperations(Machine& machine) {
+#define TESSERA_VM_DEFINE(op, count, result)           \
+    defineLanewise<Op::op, vector##op, count>(machine, \
+                                              std::make_integer_sequence<int, variantCount(count)>());
+    TESSERA_VM_VECTOR_OPS(TESSERA_VM_DEFINE)
+    machine[Op::MaskAnd] = machine[Op::And];
+    machine[Op::MaskOr] = machine[Op::Or];
+    machine[Op::MaskXor] = machine[Op::Xor];
+    machine[Op::MaskAndNot] = machine[Op::AndNot];
 }
 
 }  // namespace tessera::vm::interpreter::HWY_NAMESPACE

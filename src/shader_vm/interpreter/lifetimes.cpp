@@ -39,8 +39,7 @@ void findStarts(const std::vector<Instruction>& code, Lifetimes& lifetimes) {
                                      return lifetimes.all[lifetimes.of[argument]].isInvariant;
                                  });
         of[id] = static_cast<int>(all.size());
-        for (int i = 0; i < resultCount(instruction); ++i)
-            all.push_back({id, id, instruction.type == Type::Scalar, isInvariant});
+        for (int i = 0; i < resultCount(instruction); ++i) all.push_back({id, id, isInvariant});
     }
 }
 

@@ -15,7 +15,6 @@ inline int resultCount(const Instruction& instruction) {
 struct Lifetime {
     Id first;
     Id last;
-    bool isScalar;
     bool isInvariant;  // The same for all items, so that it is computed before them and kept.
 };
 

@@ -6,41 +6,13 @@
 #define TESSERA_VM_MEMORY_INL_H
 #endif
 
-#include "shader_vm/interpreter/lanewise-inl.h"
+#include "shader_vm/interpreter/batch-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace tessera::vm::interpreter::HWY_NAMESPACE {
 
 constexpr hn::Full128<uint32_t> kQuad;
 constexpr size_t kVectorQuads = kVectorLanes / 4;
-
-// One vector of one item of one step.
-struct Part {
-    const Step* step;
-    std::byte* registers;
-    size_t item;
-    size_t lane;  // The first.
-
-    uint32_t* words(int operand) const { return step->operand(registers, operand).words(item) + lane; }
-    std::byte* address(int operand) const {
-        return step->operand(registers, operand).address(item, step->imm);
-    }
-    Words get(int operand) const { return hn::Load(kWords, words(operand)); }
-    void set(int operand, Words value) const { hn::Store(value, kWords, words(operand)); }
-};
-
-template <Op kOp, void (*kDoPart)(const Part&)>
-HWY_FLATTEN const Step* eachPart(const Step* step, std::byte* registers, size_t items) {
-    // No store can touch a copy, so its fields stay in registers.
-    std::array<Step, lengthOf(kOp)> copy;
-    std::memcpy(copy.data(), step, sizeof copy);
-    for (size_t item = 0; item < items; ++item) {
-#pragma GCC unroll 2
-        for (size_t lane = 0; lane < kLanes; lane += kVectorLanes)
-            kDoPart({copy.data(), registers, item, lane});
-    }
-    return step + copy.size();
-}
 
 template <typename D>
 HWY_INLINE hn::Vec<D> loadWords(D tag, const void* address) {
@@ -86,39 +58,19 @@ HWY_INLINE void transpose(Words& a, Words& b, Words& c, Words& d) {
     d = as<uint32_t>(hn::InterleaveUpper(pairs, highAb, highCd));
 }
 
-inline void constant(const Part& part) {
-    part.set(0, hn::Set(kWords, static_cast<uint32_t>(part.step->imm)));
+inline Words constant(const Part& part) { return hn::Set(kWords, static_cast<uint32_t>(part.step->imm)); }
+
+inline Words laneIndex(const Part& part) { return hn::Iota(kWords, static_cast<uint32_t>(part.lane)); }
+
+inline Words splat(const Part& part) { return hn::Set(kWords, readUnaligned<uint32_t>(part.address(1))); }
+
+inline Words load(const Part& part) {
+    return loadWords(kWords, part.address(1) + part.lane * sizeof(uint32_t));
 }
 
-inline void splat(const Part& part) {
-    part.set(0, hn::Set(kWords, readUnaligned<uint32_t>(part.address(1))));
-}
-
-inline void load(const Part& part) {
-    part.set(0, loadWords(kWords, part.address(1) + part.lane * sizeof(uint32_t)));
-}
-
-inline void loadQuads(const Part& part) {
-    part.set(0, loadQuadsFrom(kWords, [&](size_t quad) {
-                 return part.address(static_cast<int>(1 + part.lane / 4 + quad));
-             }));
-}
-
-inline void gatherRow(const Part& part) {
-    const std::byte* base = part.address(4);
-    const uint32_t* offsets = part.words(5);
-    const auto rowsOfLane = [&](size_t lane) HWY_ATTR {
-        return loadQuadsFrom(kWords, [&](size_t quad) { return base + offsets[4 * quad + lane]; });
-    };
-    Words a = rowsOfLane(0);
-    Words b = rowsOfLane(1);
-    Words c = rowsOfLane(2);
-    Words d = rowsOfLane(3);
-    transpose(a, b, c, d);
-    part.set(0, a);
-    part.set(1, b);
-    part.set(2, c);
-    part.set(3, d);
+inline Words loadQuads(const Part& part) {
+    return loadQuadsFrom(
+        kWords, [&](size_t quad) { return part.address(static_cast<int>(1 + part.lane / 4 + quad)); });
 }
 
 inline void storeRows(const Part& part) {
@@ -135,19 +87,26 @@ inline void storeRows(const Part& part) {
     storeQuadsTo(kWords, d, first + 3 * stride, 4 * stride);
 }
 
-inline void loadMask(const Part& part) {
-    const Words bits =
-        hn::Set(kWords, static_cast<uint32_t>(readUnaligned<uint16_t>(part.address(1)) >> part.lane));
-    part.set(0, wordsOfMask(hn::TestBit(bits, hn::Set(kWords, 1) << hn::Iota(kWords, 0))));
+inline Words loadMask(const Part& part) {
+    const Words bits = hn::Set(kWords, readUnaligned<uint16_t>(part.address(1)));
+    return wordsOfMask(hn::TestBit(bits, hn::Set(kWords, 1) << laneIndex(part)));
 }
 
-#ifdef TESSERA_X86
-
-// Only x86 has stores that leave the other lanes' words untouched.
+// Leaves the other lanes' words untouched, which only x86 has an instruction for.
 template <typename D>
 HWY_INLINE void storeWhere(D tag, const uint32_t* mask, const uint32_t* words, std::byte* place) {
+#ifdef TESSERA_X86
     hn::BlendedStore(hn::Load(tag, words), hn::MaskFromVec(hn::Load(tag, mask)), tag,
                      reinterpret_cast<uint32_t*>(place));
+#else
+    if (hn::AllTrue(tag, hn::MaskFromVec(hn::Load(tag, mask)))) {
+        std::memcpy(place, words, hn::MaxLanes(tag) * sizeof(uint32_t));
+        return;
+    }
+    for (size_t lane = 0; lane < hn::MaxLanes(tag); ++lane) {
+        if (mask[lane] != 0) std::memcpy(place + lane * sizeof(uint32_t), words + lane, sizeof(uint32_t));
+    }
+#endif
 }
 
 inline void store(const Part& part) {
@@ -162,13 +121,17 @@ inline void storeQuads(const Part& part) {
     }
 }
 
+// The item's first vector stores the bits of all.
 inline void storeMask(const Part& part) {
-    std::array<uint8_t, 8> bits{};
-    hn::StoreMaskBits(kWords, hn::MaskFromVec(part.get(1)), bits.data());
-    std::memcpy(part.address(0) + part.lane / 8, bits.data(), kVectorLanes / 8);
+    if (part.lane != 0) return;
+    uint16_t bits = 0;
+    for (size_t lane = 0; lane < kLanes; lane += kVectorLanes) {
+        std::array<uint8_t, 8> bytes{};
+        hn::StoreMaskBits(kWords, hn::MaskFromVec(hn::Load(kWords, part.words(1) + lane)), bytes.data());
+        bits |= readUnaligned<uint16_t>(bytes.data()) << lane;
+    }
+    std::memcpy(part.address(0), &bits, sizeof bits);
 }
-
-#endif
 
 HWY_INLINE bool allEqualFirst(const uint32_t* words) {
     return hn::AllTrue(kWords, hn::Eq(hn::Load(kWords, words), hn::Set(kWords, words[0])));
@@ -200,21 +163,21 @@ inline void storeLocal(const Part& part) {
     }
 }
 
-inline void addMemoryHandlers(Handlers& handlers) {
-    handlers[Op::Const] = eachPart<Op::Const, constant>;
-    handlers[Op::Splat] = eachPart<Op::Splat, splat>;
-    handlers[Op::Load] = handlers[Op::Reload] = eachPart<Op::Load, load>;
-    handlers[Op::LoadQuads] = handlers[Op::ReloadQuads] = eachPart<Op::LoadQuads, loadQuads>;
-    handlers[Op::GatherRow] = eachPart<Op::GatherRow, gatherRow>;
-    handlers[Op::StoreRows] = eachPart<Op::StoreRows, storeRows>;
-    handlers[Op::LoadMask] = eachPart<Op::LoadMask, loadMask>;
-    handlers[Op::LoadLocal] = eachPart<Op::LoadLocal, loadLocal>;
-    handlers[Op::StoreLocal] = eachPart<Op::StoreLocal, storeLocal>;
-#ifdef TESSERA_X86
-    handlers[Op::Store] = eachPart<Op::Store, store>;
-    handlers[Op::StoreQuads] = eachPart<Op::StoreQuads, storeQuads>;
-    handlers[Op::StoreMask] = eachPart<Op::StoreMask, storeMask>;
-#endif
+inline void defineMemoryOperations(Machine& machine) {
+    machine.define<accumulate<Op::Const, constant>>(Op::Const, true);
+    machine.define<accumulate<Op::LaneIndex, laneIndex>>(Op::LaneIndex, true);
+    machine.define<accumulate<Op::Splat, splat>>(Op::Splat, true);
+    machine.define<accumulate<Op::Load, load>>(Op::Load, true);
+    machine.define<accumulate<Op::LoadQuads, loadQuads>>(Op::LoadQuads, true);
+    machine.define<accumulate<Op::LoadMask, loadMask>>(Op::LoadMask, true);
+    machine.define<eachPart<Op::Store, store>>(Op::Store);
+    machine.define<eachPart<Op::StoreQuads, storeQuads>>(Op::StoreQuads);
+    machine.define<eachPart<Op::StoreRows, storeRows>>(Op::StoreRows);
+    machine.define<eachPart<Op::StoreMask, storeMask>>(Op::StoreMask);
+    machine.define<eachPart<Op::LoadLocal, loadLocal>>(Op::LoadLocal);
+    machine.define<eachPart<Op::StoreLocal, storeLocal>>(Op::StoreLocal);
+    machine[Op::Reload] = machine[Op::Load];
+    machine[Op::ReloadQuads] = machine[Op::LoadQuads];
 }
 
 }  // namespace tessera::vm::interpreter::HWY_NAMESPACE

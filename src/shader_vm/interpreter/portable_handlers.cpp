@@ -17,7 +17,6 @@ struct Item {
 
     Operand operator[](int operand) const { return step->operand(registers, operand); }
     uint32_t* words(int operand) const { return (*this)[operand].words(index); }
-    uint64_t& scalar(int operand) const { return (*this)[operand].scalar(index); }
     std::byte* address(int operand) const { return (*this)[operand].address(index, step->imm); }
 
     // Sets a result from `laneValue`, all of whose calls come first, as the result may overwrite an argument.
@@ -137,30 +136,6 @@ void storeMask(const Item& item) {
     std::memcpy(item.address(0), &bits, sizeof bits);
 }
 
-// With no argument, which is number -1, it gives the constant imm2.
-void argument(const Item& item) {
-    const RunState& run = runState(item.registers);
-    const auto imm2 = static_cast<uint64_t>(item.step->imm2());
-    item.scalar(0) = item.step->imm < 0 ? imm2
-                                        : std::bit_cast<uint64_t>((*run.arguments)[item.step->imm]) +
-                                              (run.firstItem + item.index) * imm2;
-}
-
-void scalarAdd(const Item& item) { item.scalar(0) = item.scalar(1) + item.scalar(2); }
-void scalarAnd(const Item& item) { item.scalar(0) = item.scalar(1) & static_cast<uint64_t>(item.step->imm); }
-void scalarShiftLeft(const Item& item) { item.scalar(0) = item.scalar(1) << item.step->imm; }
-void scalarShiftRight(const Item& item) { item.scalar(0) = item.scalar(1) >> item.step->imm; }
-
-void scalarLoad(const Item& item) {
-    const std::byte* address = item.address(1);
-    switch (item.step->imm2()) {
-        case 1: item.scalar(0) = readUnaligned<uint8_t>(address); break;
-        case 2: item.scalar(0) = readUnaligned<uint16_t>(address); break;
-        case 4: item.scalar(0) = readUnaligned<uint32_t>(address); break;
-        default: item.scalar(0) = readUnaligned<uint64_t>(address); break;
-    }
-}
-
 template <Op kOp, void (*kDoItem)(const Item&)>
 [[gnu::flatten]] const Step* eachItem(const Step* step, std::byte* registers, size_t items) {
     // No store can touch a copy, so its fields stay in registers.
@@ -171,14 +146,14 @@ template <Op kOp, void (*kDoItem)(const Item&)>
 }
 
 template <Op kOp, void (*kDoItem)(const Item&)>
-void add(Handlers& handlers) {
-    handlers[kOp] = eachItem<kOp, kDoItem>;
+void add(Machine& machine) {
+    machine.define<eachItem<kOp, kDoItem>>(kOp);
 }
 
 template <int... kNumbers>
-void addLanewise(Handlers& handlers, std::integer_sequence<int, kNumbers...> /*numbers*/) {
+void addLanewise(Machine& machine, std::integer_sequence<int, kNumbers...> /*numbers*/) {
     constexpr auto kFirst = static_cast<int>(Op::FAdd);
-    (add<static_cast<Op>(kFirst + kNumbers), lanewise<static_cast<Op>(kFirst + kNumbers)>>(handlers), ...);
+    (add<static_cast<Op>(kFirst + kNumbers), lanewise<static_cast<Op>(kFirst + kNumbers)>>(machine), ...);
 }
 
 bool anyLane(Operand mask, size_t items) {
@@ -189,51 +164,54 @@ bool anyLane(Operand mask, size_t items) {
     return any != 0;
 }
 
-void addControl(Handlers& handlers) {
-    handlers[kCopy] = handlers[Op::Bitcast];
-    handlers[kStop] = [](const Step*, std::byte*, size_t) -> const Step* { return nullptr; };
-    handlers[kJump] = [](const Step* step, std::byte*, size_t) { return step + step->imm; };
-    handlers[kJumpIfEmpty] = [](const Step* step, std::byte* registers, size_t items) {
-        return step + (anyLane(step->operand(registers, 0), items) ? 1 : step->imm);
-    };
-    handlers[Op::AbortIf] = [](const Step* step, std::byte* registers, size_t items) {
-        return abortIf(anyLane(step->operand(registers, 0), items), step, registers);
-    };
+const Step* stop(const Step* /*step*/, std::byte* /*registers*/, size_t /*items*/) { return nullptr; }
+
+const Step* jump(const Step* step, std::byte* /*registers*/, size_t /*items*/) { return step + step->imm; }
+
+const Step* jumpIfEmpty(const Step* step, std::byte* registers, size_t items) {
+    return step + (anyLane(step->operand(registers, 0), items) ? 1 : step->imm);
+}
+
+const Step* abortIf(const Step* step, std::byte* registers, size_t items) {
+    runState(registers).aborted = anyLane(step->operand(registers, 0), items);
+    return runState(registers).aborted ? nullptr : step + 1;
+}
+
+// Each handler returns the next step.
+void execute(const Step* step, std::byte* registers, size_t items) {
+    while (step != nullptr) step = reinterpret_cast<decltype(&stop)>(step->handler)(step, registers, items);
 }
 
 }  // namespace
 
-Handlers portableHandlers() {
+Machine portableMachine() {
     constexpr int kLanewiseCount = static_cast<int>(Op::Select) - static_cast<int>(Op::FAdd) + 1;
-    Handlers handlers;
-    addLanewise(handlers, std::make_integer_sequence<int, kLanewiseCount>());
-    addControl(handlers);
-    add<Op::Const, constant>(handlers);
-    add<Op::LaneIndex, laneIndex>(handlers);
-    add<Op::QuadShuffle, quadShuffle>(handlers);
-    add<Op::Argument, argument>(handlers);
-    add<Op::SAdd, scalarAdd>(handlers);
-    add<Op::SAnd, scalarAnd>(handlers);
-    add<Op::SShl, scalarShiftLeft>(handlers);
-    add<Op::SShr, scalarShiftRight>(handlers);
-    add<Op::SLoad, scalarLoad>(handlers);
-    add<Op::Splat, splat>(handlers);
-    add<Op::Load, load>(handlers);
-    add<Op::LoadQuads, loadQuads>(handlers);
-    add<Op::Gather, gather>(handlers);
-    add<Op::GatherRow, gatherRow>(handlers);
-    add<Op::GatherGrid, gatherGrid>(handlers);
-    add<Op::GatherGrid2x2, gatherGrid2x2>(handlers);
-    add<Op::LoadMask, loadMask>(handlers);
-    add<Op::Store, store>(handlers);
-    add<Op::StoreQuads, storeQuads>(handlers);
-    add<Op::StoreRows, storeRows>(handlers);
-    add<Op::StoreMask, storeMask>(handlers);
-    add<Op::LoadLocal, loadLocal>(handlers);
-    add<Op::StoreLocal, storeLocal>(handlers);
-    handlers[Op::Reload] = handlers[Op::Load];
-    handlers[Op::ReloadQuads] = handlers[Op::LoadQuads];
-    return handlers;
+    Machine machine{.execute = execute};
+    addLanewise(machine, std::make_integer_sequence<int, kLanewiseCount>());
+    machine.define<stop>(kStop);
+    machine.define<jump>(kJump);
+    machine.define<jumpIfEmpty>(kJumpIfEmpty);
+    machine.define<abortIf>(Op::AbortIf);
+    add<Op::Const, constant>(machine);
+    add<Op::LaneIndex, laneIndex>(machine);
+    add<Op::QuadShuffle, quadShuffle>(machine);
+    add<Op::Splat, splat>(machine);
+    add<Op::Load, load>(machine);
+    add<Op::LoadQuads, loadQuads>(machine);
+    add<Op::Gather, gather>(machine);
+    add<Op::GatherRow, gatherRow>(machine);
+    add<Op::GatherGrid, gatherGrid>(machine);
+    add<Op::GatherGrid2x2, gatherGrid2x2>(machine);
+    add<Op::LoadMask, loadMask>(machine);
+    add<Op::Store, store>(machine);
+    add<Op::StoreQuads, storeQuads>(machine);
+    add<Op::StoreRows, storeRows>(machine);
+    add<Op::StoreMask, storeMask>(machine);
+    add<Op::LoadLocal, loadLocal>(machine);
+    add<Op::StoreLocal, storeLocal>(machine);
+    machine[Op::Reload] = machine[Op::Load];
+    machine[Op::ReloadQuads] = machine[Op::LoadQuads];
+    return machine;
 }
 
 }  // namespace tessera::vm::interpreter

@@ -5,23 +5,22 @@
 #include <bit>
 #include <cstddef>
 #include <cstring>
+#include <span>
 
 #include "shader_vm/kernel.h"
 
 namespace tessera::vm::interpreter {
 
 // Enough to spread the cost of a dispatch, and few enough that the registers stay in the first-level cache.
-constexpr size_t kBatchItems = 8;
+constexpr size_t kMaxBatchItems = 8;
 // One item's F32, I32 or Mask. Each lane of a Mask is 0 or ~0.
 constexpr size_t kItemBytes = kLanes * sizeof(uint32_t);
-constexpr size_t kBatchBytes = kBatchItems * kItemBytes;
 
-// The start of a run's registers. The locals follow it, a batch of words at a time.
+// The start of a run's registers. The locals follow it.
 struct alignas(kItemBytes) RunState {
-    const Arguments* arguments = nullptr;
-    size_t firstItem = 0;
     bool aborted = false;
 };
+constexpr size_t kLocalWordBytes = kMaxBatchItems * kItemBytes;
 
 // A register. One that is the same for all items holds only one, and has no stride.
 struct Operand {
@@ -35,9 +34,8 @@ struct Operand {
     }
 };
 
-struct Step;
-// Returns the next step, or null to end the batch.
-using Handler = const Step* (*)(const Step* step, std::byte* registers, size_t items);
+// A function whose real type only its Machine knows.
+using Handler = void (*)();
 
 // An operation's operands are its results, then its arguments. Those that do not fit, and imm2, are in the
 // steps that follow. A result may share its register with an argument, unless there are several.
@@ -61,8 +59,6 @@ static_assert(sizeof(Step) == 32);
 constexpr int lengthOf(Op op) {
     switch (op) {
         case Op::GatherGrid2x2: return 3;
-        case Op::Argument:
-        case Op::SLoad:
         case Op::LoadQuads:
         case Op::ReloadQuads:
         case Op::GatherRow:
@@ -76,33 +72,50 @@ constexpr int lengthOf(Op op) {
 // Control flow is lowered, and lends its names to what it becomes. Jumps go imm steps.
 constexpr Op kJumpIfEmpty = Op::If;
 constexpr Op kJump = Op::Repeat;
-constexpr Op kCopy = Op::Phi;
+constexpr Op kCopy = Op::Bitcast;
 constexpr Op kStop = Op::EndIf;
 
-class Handlers {
-public:
-    Handler& operator[](Op op) { return byOp_[static_cast<size_t>(op)]; }
-    Handler operator[](Op op) const { return byOp_[static_cast<size_t>(op)]; }
+// Where a step finds an argument. The accumulator is the last step's result, still in the CPU's registers.
+enum class Source : uint8_t { Accumulator, Varying, Invariant };
+constexpr int kSourceCount = 3;
 
-private:
-    std::array<Handler, static_cast<size_t>(Op::Import)> byOp_{};
+// The handlers for one instruction set. Scalars are not their business.
+struct Machine {
+    struct Operation {
+        // Either one handler, which reads all arguments from their registers, or one for each choice of
+        // Sources, as digits with the first argument lowest. A choice is null if swapping the first two
+        // arguments does as well.
+        std::span<const Handler> handlers;
+        // Whether the result goes to the accumulator, and to a register only if the step names one.
+        bool fillsAccumulator = false;
+    };
+
+    size_t batchItems = kMaxBatchItems;
+    // Runs steps up to a kStop.
+    void (*execute)(const Step* step, std::byte* registers, size_t items) = nullptr;
+    std::array<Operation, static_cast<size_t>(Op::Import)> operations{};
+
+    Operation& operator[](Op op) { return operations[static_cast<size_t>(op)]; }
+    const Operation& operator[](Op op) const { return operations[static_cast<size_t>(op)]; }
+
+    template <auto kFunction>
+    void define(Op op, bool fillsAccumulator = false) {
+        static const auto kHandler = reinterpret_cast<Handler>(kFunction);
+        (*this)[op] = {{&kHandler, 1}, fillsAccumulator};
+    }
 };
 
-// Plain C++ for every operation.
-Handlers portableHandlers();
-// Replaces those that `isa` has vector instructions for.
-void addVectorHandlers(Handlers& handlers, Isa isa);
+// Plain C++, for a CPU with no vector instructions to speak of.
+Machine portableMachine();
+// The best there is for `isa`.
+Machine machineFor(Isa isa);
 
 inline RunState& runState(std::byte* registers) { return *reinterpret_cast<RunState*>(registers); }
 
-inline const Step* abortIf(bool aborts, const Step* step, std::byte* registers) {
-    runState(registers).aborted = aborts;
-    return aborts ? nullptr : step + 1;
-}
-
 // The words of local number `word` for an item's lanes.
 inline uint32_t* localWords(std::byte* registers, ptrdiff_t word, size_t item) {
-    return reinterpret_cast<uint32_t*>(registers + sizeof(RunState) + word * kBatchBytes + item * kItemBytes);
+    return reinterpret_cast<uint32_t*>(registers + sizeof(RunState) + word * kLocalWordBytes +
+                                       item * kItemBytes);
 }
 
 template <typename T>

@@ -11,7 +11,8 @@
 #define TESSERA_HAS_VECTORS (HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128)
 
 #if TESSERA_HAS_VECTORS
-#include "shader_vm/interpreter/memory-inl.h"
+#include "shader_vm/interpreter/gather-inl.h"
+#include "shader_vm/interpreter/lanewise-inl.h"
 #endif
 
 HWY_BEFORE_NAMESPACE();
@@ -28,25 +29,47 @@ HWY_INLINE bool anyLane(Operand mask, size_t items) {
     return !hn::AllFalse(kWords, hn::MaskFromVec(any));
 }
 
-const Step* jumpIfEmpty(const Step* step, std::byte* registers, size_t items) {
-    if (anyLane(step->operand(registers, 0), items)) return step + 1;
+const Step* jumpIfEmpty(const Step* step, std::byte* registers, size_t items,
+                        TESSERA_VM_ACCUMULATOR_PARAMETERS) {
+    if (anyLane(step->operand(registers, 0), items)) return goOn(step + 1, registers, items);
     return step + step->imm;
 }
 
-const Step* abortIfAny(const Step* step, std::byte* registers, size_t items) {
-    return abortIf(anyLane(step->operand(registers, 0), items), step, registers);
+const Step* abortIf(const Step* step, std::byte* registers, size_t items, TESSERA_VM_ACCUMULATOR_PARAMETERS) {
+    if (!anyLane(step->operand(registers, 0), items)) return goOn(step + 1, registers, items);
+    runState(registers).aborted = true;
+    return nullptr;
 }
 
-void addHandlers(Handlers& handlers) {
-    addLanewiseHandlers(handlers);
-    addMemoryHandlers(handlers);
-    handlers[kJumpIfEmpty] = jumpIfEmpty;
-    handlers[Op::AbortIf] = abortIfAny;
+const Step* jump(const Step* step, std::byte* /*registers*/, size_t /*items*/,
+                 TESSERA_VM_ACCUMULATOR_PARAMETERS) {
+    return step + step->imm;
+}
+
+const Step* stop(const Step* /*step*/, std::byte* /*registers*/, size_t /*items*/,
+                 TESSERA_VM_ACCUMULATOR_PARAMETERS) {
+    return nullptr;
+}
+
+void execute(const Step* step, std::byte* registers, size_t items) {
+    while (step != nullptr) step = goOn(step, registers, items);
+}
+
+Machine makeMachine() {
+    Machine machine{.batchItems = kBatchVectors / kItemVectors, .execute = execute};
+    defineLanewiseOperations(machine);
+    defineMemoryOperations(machine);
+    defineGatherOperations(machine);
+    machine.define<stop>(kStop);
+    machine.define<jump>(kJump);
+    machine.define<jumpIfEmpty>(kJumpIfEmpty);
+    machine.define<abortIf>(Op::AbortIf);
+    return machine;
 }
 
 #else
 
-void addHandlers(Handlers& /*handlers*/) {}
+Machine makeMachine() { return portableMachine(); }
 
 #endif
 
@@ -56,7 +79,7 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tessera::vm::interpreter {
 
-void addVectorHandlers(Handlers& handlers, Isa isa) { TESSERA_SIMD_FUNCTION(isa, addHandlers)(handlers); }
+Machine machineFor(Isa isa) { return TESSERA_SIMD_FUNCTION(isa, makeMachine)(); }
 
 }  // namespace tessera::vm::interpreter
 #endif
