@@ -23,7 +23,8 @@ public:
     Graph();
 
     // Appends an instruction, unless simplify() or an earlier twin gives its value.
-    Id emit(Instruction instruction);
+    Id emit(Instruction&& instruction);
+    Id emit(const Instruction& instruction) { return emit(Instruction(instruction)); }
     Id constant(Type type, uint32_t bits);
 
     // A value of the open `loop` that starts as `initial` and keeps it until setNext() says otherwise.
@@ -42,9 +43,15 @@ public:
         return isConstant(id) && (*this)[id].imm == static_cast<int32_t>(bits);
     }
     // False for a value from an If that has ended, which is garbage if the If was skipped.
-    bool isVisible(Id id) const { return regionIsOpen_[regionOf_[id]] != 0; }
+    bool isVisible(Id id) const { return regionIsOpen_[places_[id].region] != 0; }
 
 private:
+    struct Place {
+        int region;
+        // The first instruction that had this one as its youngest argument. Most never have a second, so most
+        // instructions find or rule out a twin here, and stay out of the hash table.
+        Id firstUser = kNoId;
+    };
     struct Twin {
         uint32_t hash = 0;
         Id id = kNoId;
@@ -52,17 +59,19 @@ private:
 
     Id append(const Instruction& instruction, int region);
     Id findOrAppend(const Instruction& instruction);
+    Id& twinOf(const Instruction& instruction);
     void growTwins();
 
     Program program_;
     std::vector<Facts> facts_;
 
     // Region 0 is the whole program, and each If's body is another.
-    std::vector<int> regionOf_;
+    std::vector<Place> places_;
     std::vector<uint8_t> regionIsOpen_{1};
     std::vector<int> openRegions_{0};
 
     std::vector<Twin> twins_;  // Open addressing; a power of two in size, and at most half full.
+    size_t twinCount_ = 0;
 };
 
 }  // namespace tessera::vm

@@ -161,8 +161,9 @@ Program reordered(const Program& program, std::span<const Id> order) {
     Program result{.localWords = program.localWords};
     result.code.reserve(order.size());
     for (const Id id : order) {
-        Instruction& instruction = result.code.emplace_back(program.code[id]);
-        for (int i = 0; i < instruction.argCount; ++i) instruction.args[i] = newIds[instruction.args[i]];
+        const Instruction& original = program.code[id];
+        Instruction& instruction = result.code.emplace_back(original);
+        for (int i = 0; i < original.argCount; ++i) instruction.args[i] = newIds[original.args[i]];
         if (instruction.op == Op::Phi) instruction.imm = 0;
     }
     return result;
