@@ -49,7 +49,10 @@ Display& Display::fromHandle(EGLDisplay handle) {
 }
 
 void Display::initialize() {
-    if (session()) return;
+    if (const auto existing = session()) {
+        if (!existing->platform->closed()) return;
+        terminate();
+    }
     std::unique_ptr<Platform> platform = openPlatform(request_);
     require(platform != nullptr, EGL_NOT_INITIALIZED);
     const auto fresh = std::make_shared<Session>(std::move(platform));

@@ -8,7 +8,7 @@ function(tessera_shared_library target file_name soversion source)
         OUTPUT_NAME ${file_name}
         SOVERSION ${soversion}
         LINK_DEPENDS ${version_script}
-        BUILD_RPATH_USE_ORIGIN ON
+        BUILD_WITH_INSTALL_RPATH ON
         INSTALL_RPATH $ORIGIN)
     target_link_options(${target} PRIVATE
         -static-libstdc++ -static-libgcc

@@ -63,6 +63,7 @@ class WindowContext {
 public:
     WindowContext(EGLDisplay display, EGLConfig config, EGLSurface surface)
         : display_(display), surface_(surface) {
+        EXPECT_NE(surface, EGL_NO_SURFACE) << eglGetError();
         EXPECT_TRUE(eglMakeCurrent(display, surface, surface, createEs2Context(display, config)));
         requireTessera();
     }

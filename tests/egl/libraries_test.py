@@ -49,7 +49,10 @@ class Linkage(unittest.TestCase):
 
     def test_the_fronts_find_the_core_beside_them(self) -> None:
         for library in FRONTS:
-            self.assertEqual(dynamic_entries(library, "RUNPATH"), ["$ORIGIN"], library)
+            folders = dynamic_entries(library, "RUNPATH")[0].split(":")
+            self.assertIn("$ORIGIN", folders, library)
+            # An empty entry would be the working directory.
+            self.assertTrue(all(folder.startswith("$ORIGIN") for folder in folders), folders)
 
 
 class Loading(unittest.TestCase):

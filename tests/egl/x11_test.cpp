@@ -259,6 +259,18 @@ TEST_P(X11, SurvivesTheClosingOfItsDisplay) {
     EXPECT_EQ(errorFromSwaps(), EGL_BAD_NATIVE_WINDOW);
 }
 
+// The allocator tends to give the second Display the address of the first.
+TEST_P(X11, StartsAfreshOnADisplayThatWasReopenedWithoutTermination) {
+    for (int round = 0; round < 4; ++round) {
+        XCloseDisplay(x);
+        x = XOpenDisplay(xvfb.name.c_str());
+        display = initialized(eglGetDisplay(x));
+    }
+    open(50, 40);
+    ASSERT_TRUE(context->show(kBlue));
+    EXPECT_EQ(shown(0, 0), kBlue);
+}
+
 TEST_P(X11, DrawsThroughXcbUntilTheServerIsLost) {
     xcb_connection_t* connection = xcb_connect(xvfb.name.c_str(), nullptr);
     xcb_window_t id = XCreateSimpleWindow(x, DefaultRootWindow(x), 0, 0, 50, 40, 0, 0, 0);

@@ -55,6 +55,8 @@ class Platform {
 public:
     virtual ~Platform() = default;
 
+    // Whether the program has closed the native display. Its address may since have become another's.
+    virtual bool closed() { return false; }
     // Best first.
     virtual std::vector<Visual> visuals() { return {}; }
     // The window or pixmap that eglCreatePlatform*Surface means by a pointer.

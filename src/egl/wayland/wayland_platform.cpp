@@ -81,6 +81,8 @@ WaylandWindow::Buffer::Buffer(WaylandWindow& window, const SharedPixels& pixels)
     static constexpr wl_buffer_listener kListener{
         [](void* self, wl_buffer*) { static_cast<Buffer*>(self)->attached_ = false; }};
     listen(buffer_, &kListener, this);
+    // A window that keeps changing size waits for no release, and would otherwise overrun the socket.
+    wayland().wl_display_roundtrip_queue(display(), window.releases_.get());
 }
 
 WaylandWindow::WaylandWindow(std::shared_ptr<WaylandConnection> connection, wl_egl_window& window,

@@ -19,6 +19,11 @@ void X11Connection::close() {
     raw_ = nullptr;
 }
 
+bool X11Connection::closed() {
+    const std::shared_lock guard(closing_);
+    return raw_ == nullptr;
+}
+
 X11Connection::Use::Use(X11Connection& connection) : lock_(connection.closing_), raw_(connection.raw_) {
     if (raw_ && xcb().xcb_connection_has_error(raw_)) raw_ = nullptr;
 }

@@ -58,6 +58,7 @@ public:
 
     // The program is closing the connection.
     void close();
+    bool closed();
 
     // Whether a worker may send requests while the program gets on with something else.
     bool usableFromAnyThread() const { return kind_ != Kind::Borrowed; }

@@ -34,6 +34,7 @@ public:
     X11Platform(std::shared_ptr<X11Connection> connection, std::vector<Visual> visuals, bool xlibTypes)
         : connection_(std::move(connection)), visuals_(std::move(visuals)), xlibTypes_(xlibTypes) {}
 
+    bool closed() override { return connection_->closed(); }
     std::vector<Visual> visuals() override { return visuals_; }
 
     uintptr_t nativeFromPointer(void* pointer) override {

@@ -49,8 +49,9 @@ void draw() {
     // libglvnd reaches these through the vendor's own stubs.
     const EGLint preserve[] = {EGL_MAP_PRESERVE_PIXELS_KHR, EGL_TRUE, EGL_NONE};
     const uint32_t* pixels = nullptr;
-    CHECK(!CALL(eglLockSurfaceKHR)(&count, surface, preserve) && CALL(eglGetError)() == EGL_BAD_DISPLAY);
-    CHECK(!CALL(eglUnlockSurfaceKHR)(display, surface) && CALL(eglGetError)() == EGL_BAD_ACCESS);
+    const auto getError = CALL(eglGetError);  // Looking it up clears the error.
+    CHECK(!CALL(eglLockSurfaceKHR)(&count, surface, preserve) && getError() == EGL_BAD_DISPLAY);
+    CHECK(!CALL(eglUnlockSurfaceKHR)(display, surface) && getError() == EGL_BAD_ACCESS);
     CHECK(CALL(eglLockSurfaceKHR)(display, surface, preserve));
     EGLAttribKHR address = 0;
     CHECK(CALL(eglQuerySurface64KHR)(display, surface, EGL_BITMAP_POINTER_KHR, &address));
