@@ -58,29 +58,6 @@ ImageError exportTexture(Texture& texture, const ImageRequest& request,
     return exportSlice(texture, index, slice, result);
 }
 
-// Takes a pbuffer's image out of a texture again, unless the texture has been respecified.
-class TexImageBinding {
-public:
-    TexImageBinding(const Context& context, const std::shared_ptr<Texture>& texture, raster::ImageRef image)
-        : group_(context.shared), texture_(texture), image_(std::move(image)) {}
-    TexImageBinding(const TexImageBinding&) = delete;
-    TexImageBinding& operator=(const TexImageBinding&) = delete;
-
-    ~TexImageBinding() {
-        const std::shared_ptr<ShareGroup> group = group_.lock();
-        if (!group) return;
-        const std::lock_guard lock(group->mutex);
-        const std::shared_ptr<Texture> texture = texture_.lock();
-        if (!texture || texture->level().slices.empty()) return;
-        if (texture->level().slices.front() == image_) texture->replaceLevels({});
-    }
-
-private:
-    std::weak_ptr<ShareGroup> group_;
-    std::weak_ptr<Texture> texture_;
-    raster::ImageRef image_;
-};
-
 // Drawing to a bound pbuffer is undefined, so a copy serves as well as the image itself.
 raster::ImageRef withoutAlpha(raster::Queue& queue, const raster::ImageRef& image) {
     const InternalFormat& format = formatOf(image->format());
@@ -92,6 +69,37 @@ raster::ImageRef withoutAlpha(raster::Queue& queue, const raster::ImageRef& imag
 }
 
 }  // namespace
+
+class TexImageBinding {
+public:
+    TexImageBinding(const Context& context, const std::shared_ptr<Texture>& texture,
+                    const raster::ImageRef& image)
+        : group_(context.shared), texture_(texture), image_(image) {}
+    TexImageBinding(const TexImageBinding&) = delete;
+    TexImageBinding& operator=(const TexImageBinding&) = delete;
+
+    ~TexImageBinding() {
+        withBoundTexture([](Texture& texture) { texture.replaceLevels({}); });
+    }
+
+    // Runs `action` under the lock if the texture still has the image, and tells whether it did.
+    template <typename Action>
+    bool withBoundTexture(Action action) const {
+        const std::shared_ptr<ShareGroup> group = group_.lock();
+        if (!group) return false;
+        const std::lock_guard lock(group->mutex);
+        const std::shared_ptr<Texture> texture = texture_.lock();
+        if (!texture || !texture->level().borrowed || texture->level().slices.front() != image_.lock())
+            return false;
+        action(*texture);
+        return true;
+    }
+
+private:
+    std::weak_ptr<ShareGroup> group_;
+    std::weak_ptr<Texture> texture_;
+    std::weak_ptr<raster::Image> image_;
+};
 
 std::shared_ptr<Context> createContext(const ContextOptions& options, Context* shareWith) {
     return std::make_shared<Context>(options, shareWith ? shareWith->shared : std::make_shared<ShareGroup>());
@@ -130,7 +138,8 @@ ImageError exportImage(Context& context, const ImageRequest& request, std::share
     return exportTexture(*texture, request, result);
 }
 
-std::shared_ptr<void> bindTexImage(Context& context, const raster::ImageRef& image, bool withAlpha) {
+std::shared_ptr<TexImageBinding> bindTexImage(Context& context, const raster::ImageRef& image,
+                                              bool withAlpha) {
     const raster::ImageRef bound = withAlpha ? image : withoutAlpha(queueOf(context), image);
     const std::shared_ptr<Texture>& texture = context.textures.bound(TextureTarget::Flat);
     std::vector<Level> levels{Level::borrow(bound)};
@@ -140,6 +149,10 @@ std::shared_ptr<void> bindTexImage(Context& context, const raster::ImageRef& ima
     if (texture->isImmutable()) return nullptr;
     texture->replaceLevels(std::move(levels));
     return binding;
+}
+
+bool isStillBound(const TexImageBinding& binding) {
+    return binding.withBoundTexture([](const Texture&) {});
 }
 
 Function findFunction(const char* name) {

@@ -63,6 +63,8 @@ std::shared_ptr<Context> createContext(const ContextOptions& options, Context* s
 
 // Flushes this thread's context, then replaces it. Any argument may be null. The caller keeps all three
 // alive while they are current, and sees to it that a context is current on one thread only.
+// A context's first drawable has its buffers acquired here, to size the viewport; if that throws, nothing
+// changes.
 void makeCurrent(Context* context, Drawable* draw, Drawable* read);
 
 // The rest is for the thread on which the context is current, unless it says otherwise.
@@ -75,9 +77,16 @@ void drawableChanged(Context& context);
 // For any thread. Makes a texture level or a renderbuffer the source of a new EGLImage.
 ImageError exportImage(Context& context, const ImageRequest& request, std::shared_ptr<SharedImage>& result);
 
-// Makes `image` level 0 of the bound 2D texture, without its alpha unless `withAlpha`, for as long as the
-// result lives and the texture is not respecified. Any thread may drop the result.
-std::shared_ptr<void> bindTexImage(Context& context, const raster::ImageRef& image, bool withAlpha);
+// Keeps a pbuffer's image in a texture. Any thread may drop it, or ask about it.
+class TexImageBinding;
+
+// Makes `image` level 0 of the bound 2D texture, without its alpha unless `withAlpha`. Null if that texture
+// is immutable.
+std::shared_ptr<TexImageBinding> bindTexImage(Context& context, const raster::ImageRef& image,
+                                              bool withAlpha);
+
+// False once the texture has been deleted or respecified.
+bool isStillBound(const TexImageBinding& binding);
 
 using Function = void (*)();
 // Any core or extension function by name, or null. For any thread.
