@@ -177,15 +177,35 @@ TEST(LineCoverage, MultisampledLinesAreRectangles) {
                            })));
 }
 
-TEST(PointCoverage, IsASquareThatMayLeaveTheViewportUnlessItsCentreDoes) {
+TEST(PointCoverage, IsASquareCutOffAtTheViewportEvenIfItsCentreIsOutside) {
     Canvas canvas(kSize, kSize);
     canvas.countFragments();
     canvas.state.viewport = {0, 0, 64, 64};
-    canvas.draw(Topology::Points, {{{1, 1, 0, 1}}, {{1.01f, 0, 0, 1}}, {{0, 0, 1.01f, 1}}}, 5);
-    const auto within = [](int64_t position) { return position / 256 >= 61 && position / 256 < 66; };
+    canvas.draw(Topology::Points, {{{33.f / 32, 33.f / 32, 0, 1}}, {{0, 0, 1.01f, 1}}}, 5);
+    const auto within = [](int64_t position) { return position / 256 >= 62 && position / 256 < 64; };
     EXPECT_TRUE(samePixels(canvas.read(), countEachPixel([&](Point pixel) {
                                return within(pixel.x) && within(pixel.y) ? 1 : 0;
                            })));
+}
+
+TEST(PolygonOffset, OneUnitAlwaysSeparatesCoplanarTriangles) {
+    std::mt19937 random(4);
+    for (const Format format : {Format::Depth16, Format::Depth24}) {
+        Canvas canvas(kSize, kSize);
+        canvas.target.depth = std::make_shared<Image>(format, kSize, kSize);
+        canvas.queue.setTarget(canvas.target);
+        for (int round = 0; round < 40; round++) {
+            const auto z = [&] { return static_cast<float>(randomInt(random, -900, 900)) / 1000; };
+            std::vector<Vertex> corners{{{-1, -1, z(), 1}, {}}, {{1, -1, z(), 1}, {}}, {{0, 1, z(), 1}, {}}};
+            canvas.state = {.viewport = canvas.state.viewport, .depthWrite = true};
+            canvas.draw(Topology::Triangles, corners);
+            for (Vertex& corner : corners) corner.color = {1, 1, 1, 1};
+            canvas.state.depthCompare = Compare::LessEqual;
+            canvas.state.depthOffsetUnits = 1;
+            canvas.draw(Topology::Triangles, corners);
+            ASSERT_TRUE(samePixels(canvas.read(), Pixels(size_t{kSize} * kSize, 0)));
+        }
+    }
 }
 
 TEST(Clipping, PositionsThatAreNotNumbersDrawNothing) {

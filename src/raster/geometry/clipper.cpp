@@ -18,9 +18,9 @@ struct Plane {
     }
 };
 
-std::array<Plane, 7> planesFor(bool line, const Constants& constants) {
-    const auto low = [&](int axis) { return Plane{axis, 1, line ? 1 : -constants.guardLow[axis]}; };
-    const auto high = [&](int axis) { return Plane{axis, -1, line ? 1 : constants.guardHigh[axis]}; };
+std::array<Plane, 7> planesFor(const Constants& constants) {
+    const auto low = [&](int axis) { return Plane{axis, 1, -constants.guardLow[axis]}; };
+    const auto high = [&](int axis) { return Plane{axis, -1, constants.guardHigh[axis]}; };
     // The other planes imply w >= 0. The last keeps clear of the eye itself, where there is no projection.
     return {{{2, 1, 1}, {2, -1, 1}, low(0), high(0), low(1), high(1), {3, 1, 0, -0x1p-60}}};
 }
@@ -67,7 +67,7 @@ Clipped clip(std::span<const ClipPosition> corners, const Constants& constants) 
                                   {number == 1 ? 1. : 0., number == 2 ? 1. : 0.}};
     }
     const bool line = corners.size() == 2;
-    for (const Plane& plane : planesFor(line, constants)) {
+    for (const Plane& plane : planesFor(constants)) {
         const auto outside = [&](const ClipVertex& vertex) { return plane.distance(vertex) < 0; };
         if (std::any_of(shape.vertices.begin(), shape.vertices.begin() + shape.count, outside))
             shape = cut(shape, plane, line);

@@ -25,7 +25,7 @@ struct Clipped {
 
 using ClipPosition = std::array<float, 4>;
 
-// Lines are cut to the view volume; triangles to its near and far planes and the guard band.
+// Cuts a line or a triangle to the near and far planes and the guard band.
 // Nothing is left of a primitive with a NaN or an infinity.
 Clipped clip(std::span<const ClipPosition> corners, const Constants& constants);
 

@@ -29,12 +29,11 @@ void emitCull(const ShapeKey& key) {
     const vm::Address vertices = vm::loadPointer(vm::argument(kVertices) + offsetof(VertexList, base));
     const Shape shape = emitShape(key, vm::argument(kDraw), vertices, corners);
 
-    // Only triangles can use the guard band: a wide line or point would show what lies beyond the sides.
-    const int clipBits =
-        key.kind == PrimitiveKind::Triangle ? kNeedsClipping : kNeedsClipping | kOutsideAnyPlane;
+    // A wide point or line shows for as long as any part of it is in the viewport, which its box decides.
+    const int planes = key.kind == PrimitiveKind::Triangle ? kOutsideAnyPlane : kOutsideNearOrFar;
     const auto& [a, b, c] = shape.outcodes;
-    const Mask inSight = (a & b & c & kOutsideAnyPlane) == 0;
-    const Mask whole = ((a | b | c) & clipBits) == 0;
+    const Mask inSight = (a & b & c & planes) == 0;
+    const Mask whole = ((a | b | c) & kNeedsClipping) == 0;
 
     const I32 tiles = (shape.left >> kTileShift) | (shape.bottom >> kTileShift) << 8 |
                       ((shape.right - 1) >> kTileShift) << 16 | ((shape.top - 1) >> kTileShift) << 24;

@@ -81,9 +81,9 @@ private:
     }
 
     void limitToBounds() {
-        const size_t bounds = key_.kind == PrimitiveKind::Triangle ? offsetof(Constants, triangleBounds)
-                                                                   : offsetof(Constants, bounds);
-        const auto side = [&](size_t field) { return drawConstant<I32>(draw_, bounds + field); };
+        const auto side = [&](size_t field) {
+            return drawConstant<I32>(draw_, offsetof(Constants, bounds) + field);
+        };
         shape_.left = max(shape_.left, side(offsetof(Rect, left)));
         shape_.bottom = max(shape_.bottom, side(offsetof(Rect, bottom)));
         shape_.right = min(shape_.right, side(offsetof(Rect, right)));

@@ -20,6 +20,7 @@ struct VertexHeader {
 // An outcode has a bit for each plane of the view volume that the vertex is outside of, and kNeedsClipping.
 constexpr int kOutcodeBits = 8;
 constexpr int kOutsideAnyPlane = 0x3f;
+constexpr int kOutsideNearOrFar = 0x30;
 constexpr int kNeedsClipping =
     0x40;  // Beyond near, far or the guard band: its window position means nothing.
 

@@ -12,10 +12,10 @@ float snappedLineWidth(float width, int samples) {
     return samples > 1 ? width : static_cast<float>(static_cast<int>(2 * width + 1) >> 1);
 }
 
-// The least change that survives interpolation in floats, whose last bit is a whole step of a 24-bit buffer.
+// Two steps of the buffer, since rounding in floats can swallow one.
 float resolvableDepthStep(const Target& target) {
     const bool narrow = target.depth && infoOf(target.depth->format()).depthBits <= 16;
-    return narrow ? 1.f / 0xffff : 0x1p-23f;
+    return narrow ? 0x1p-15f : 0x1p-23f;
 }
 
 uint32_t coverageMask(const RenderState& state, int samples) {
@@ -54,9 +54,9 @@ Constants::Constants(const RenderState& state, const Target& target)
     offset[2] = (viewport.farDepth + viewport.nearDepth) / 2;
 
     const Rect whole{0, 0, target.width, target.height};
-    const Rect visible = Rect::at(viewport.x, viewport.y, viewport.width, viewport.height).intersect(whole);
-    triangleBounds = visible.intersect(state.scissor);
-    bounds = visible.empty() ? Rect{} : whole.intersect(state.scissor);
+    bounds = Rect::at(viewport.x, viewport.y, viewport.width, viewport.height)
+                 .intersect(whole)
+                 .intersect(state.scissor);
 }
 
 }  // namespace tessera::raster

@@ -35,8 +35,7 @@ struct Constants {
     std::array<float, 2> guardHigh;
     std::array<float, 2> depthRange;
 
-    Rect triangleBounds;  // The scissor, the target and the viewport.
-    Rect bounds;          // The same without the viewport, from which wide points and lines may stick out.
+    Rect bounds;  // What the scissor, the viewport and the target have in common.
 
     // Signs to multiply a triangle's area by, counterclockwise being positive.
     float frontSign;

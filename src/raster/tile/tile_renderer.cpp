@@ -86,7 +86,7 @@ void TileRenderer::rasterize(const Draw& draw, const std::byte* vertices, int co
     const FragmentStage& stage = *draw.fragmentStage;
     stage.setup->run(draw, vertices, count, memory_);
     const CoverRequest request{stage.key.shape, draw.vertexStage->layout, vertices,
-                               draw.constants->sampleMask, !draw.constants->triangleBounds.contains(area_)};
+                               draw.constants->sampleMask, !draw.constants->bounds.contains(area_)};
     for (int next = 0;; shadePending()) {
         openDraw_ = &draw;
         next = cover(request, next, count, memory_, size_);
