@@ -7,6 +7,8 @@
 #define TESSERA_VM_GATHER_INL_H
 #endif
 
+#include <algorithm>
+
 #include "shader_vm/interpreter/memory-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -72,9 +74,84 @@ HWY_INLINE void gatherFromGrid(const Grid& grid, Words x, Words y, uint32_t* res
     gatherLanes(result, [&](size_t lane) { return grid.words + places[lane]; });
 }
 
+#if HWY_TARGET == HWY_AVX3
+
+// The part of a grid around an item's texels, held in registers, where permutes can pick from it.
+class Window {
+public:
+    // The item's lanes are usually a 4x4 block, whose lowest coordinates are at one of its corners.
+    HWY_INLINE Window(const Grid& grid, const uint32_t* x, const uint32_t* y)
+        : grid_(grid),
+          left_(lowestCorner(x, grid.readableWidth - Grid::kMinWidth)),
+          top_(lowestCorner(y, grid.readableHeight - Grid::kMinHeight)) {}
+
+    HWY_INLINE Words column(Words x) const { return x - hn::Set(kWords, left_); }
+    HWY_INLINE Words row(Words y) const { return y - hn::Set(kWords, top_); }
+
+    // Several coordinates may be tested at once, as their bitwise or.
+    static HWY_INLINE bool holds(Words columns, Words rows) {
+        return hn::AllTrue(kWords, hn::Lt(columns | (rows + rows), hn::Set(kWords, Grid::kMinWidth)));
+    }
+
+    HWY_INLINE void load() {
+        const uint32_t* first = wordAt(grid_, left_, top_);
+#pragma GCC unroll 8
+        for (ptrdiff_t y = 0; y < Grid::kMinHeight; ++y)
+            rows_[y] = loadWords(kWords, first + y * grid_.pitch);
+    }
+
+    // Each permute serves the lanes that want one of its two rows, and leaves the others their index.
+    HWY_INLINE Words pick(Words columns, Words rows) const {
+        Words words = columns | hn::ShiftLeft<4>(rows);
+#pragma GCC unroll 4
+        for (size_t pair = 0; pair < Grid::kMinHeight / 2; ++pair) {
+            const auto wanted = hn::Eq(hn::ShiftRight<1>(rows), hn::Set(kWords, static_cast<uint32_t>(pair)));
+            words.raw = _mm512_mask2_permutex2var_epi32(rows_[2 * pair].raw, words.raw, wanted.raw,
+                                                        rows_[2 * pair + 1].raw);
+        }
+        return words;
+    }
+
+private:
+    static HWY_INLINE uint32_t lowestCorner(const uint32_t* lanes, uint32_t limit) {
+        return std::min(std::min(std::min(lanes[0], lanes[5]), std::min(lanes[10], lanes[15])), limit);
+    }
+
+    const Grid& grid_;
+    uint32_t left_;
+    uint32_t top_;
+    std::array<Words, Grid::kMinHeight> rows_;
+};
+
+// Sets the kSide * kSide results, if their texels are close enough together.
+template <int kSide>
+HWY_INLINE bool gatherFromWindow(const Part& part, const Grid& grid, int x, int y) {
+    Window window(grid, part.words(x), part.words(y));
+    const std::array columns{window.column(part.get(x)), window.column(part.get(x + kSide - 1))};
+    const std::array rows{window.row(part.get(y)), window.row(part.get(y + kSide - 1))};
+    if (!Window::holds(columns[0] | columns[1], rows[0] | rows[1])) return false;
+    window.load();
+#pragma GCC unroll 4
+    for (int corner = 0; corner < kSide * kSide; ++corner)
+        part.set(corner, window.pick(columns[corner % 2], rows[corner / 2]));
+    return true;
+}
+
+#else
+
+// Narrower vectors hold too few texels for permutes to pay.
+template <int kSide>
+HWY_INLINE bool gatherFromWindow(const Part& /*part*/, const Grid& /*grid*/, int /*x*/, int /*y*/) {
+    return false;
+}
+
+#endif
+
 inline void gatherGrid(const Part& part) {
     if (allEqualFirst(part.words(2))) {
-        gatherFromGrid(gridAt(part.address(1), *part.words(2)), part.get(3), part.get(4), part.words(0));
+        const Grid grid = gridAt(part.address(1), *part.words(2));
+        if (!gatherFromWindow<1>(part, grid, 3, 4))
+            gatherFromGrid(grid, part.get(3), part.get(4), part.words(0));
     } else {
         gatherFromAnyGrids(part, 0, 1, 3, 4);
     }
@@ -104,6 +181,8 @@ inline void gatherGrid2x2(const Part& part) {
         return;
     }
     const Grid grid = gridAt(part.address(kGrids), *part.words(kGrids + 1));
+    if (gatherFromWindow<2>(part, grid, kX, kY)) return;
+
     const Words x = part.get(kX);
     const auto isPair = hn::And(hn::Eq(part.get(kX + 1), x + hn::Set(kWords, 1)),
                                 hn::Lt(x, hn::Set(kWords, grid.readableWidth - 3U)));

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <utility>
+
 #include "base/simd_targets.h"
 #include "shader_vm/interpreter/step.h"
 
@@ -22,9 +25,10 @@ namespace tessera::vm::interpreter::HWY_NAMESPACE {
 
 HWY_INLINE bool anyLane(Operand mask, size_t items) {
     Words any = hn::Zero(kWords);
-    for (size_t item = 0; item < items; ++item) {
-        for (size_t lane = 0; lane < kLanes; lane += kVectorLanes)
-            any |= hn::Load(kWords, mask.words(item) + lane);
+#pragma GCC unroll 8
+    for (size_t vector = 0; vector < kBatchVectors; ++vector) {
+        if (vector == items * kItemVectors) break;
+        any |= hn::Load(kWords, mask.words(vector / kItemVectors) + vector % kItemVectors * kVectorLanes);
     }
     return !hn::AllFalse(kWords, hn::MaskFromVec(any));
 }
