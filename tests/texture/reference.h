@@ -63,7 +63,9 @@ struct ReferenceTexture {
     Rgba sample(Point at, double lod, double reference = 0) const {
         const int face = shape == TextureShape::Cube ? faceOf(at) : 0;
         if (shape == TextureShape::Cube) at = onFace(face, at);
-        if (lod <= 0) return filter(sampler.magFilter, 0, face, at, reference);
+        const bool startsLate = sampler.magFilter == Filter::Linear && sampler.minFilter == Filter::Nearest &&
+                                sampler.mipFilter != MipFilter::None;
+        if (lod <= (startsLate ? 0.5 : 0)) return filter(sampler.magFilter, 0, face, at, reference);
 
         lod = std::min(lod, static_cast<double>(levels.size() - 1));
         if (sampler.mipFilter == MipFilter::Nearest) lod = std::ceil(lod + 0.5) - 1;

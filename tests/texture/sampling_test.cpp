@@ -193,6 +193,16 @@ TEST(Sampling, FindsTheLevelOfDetail) {
     }
 }
 
+TEST(Sampling, MeasuresOnTheLanesOwnFaceAtACubesEdge) {
+    Random random;
+    const ReferenceTexture model(TextureShape::Cube, Format::R32F, {256, 256, 1}, kTrilinear, random);
+    model.paint([](size_t level, int, int) { return wordOf(static_cast<double>(level)); });
+    const Point corner{1, 0.99, 0.99};
+    const std::vector<Row> colors = lookUp(
+        model, LodSource::Implicit, {{1, 0.99, 0.99}, {1, 1.02, 0.99}, {1, 0.99, 1.02}, {1, 1.02, 1.02}});
+    EXPECT_NEAR(floatOf(colors[0][0]), idealLod(model, corner, {{{0, 0.03, 0}, {0, 0, 0.03}}}), 0.016);
+}
+
 TEST(Sampling, AnisotropyAveragesAlongTheLongAxisOnly) {
     Random random;
     SamplerState sampler = kTrilinear;

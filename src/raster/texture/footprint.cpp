@@ -2,6 +2,7 @@
 
 #include "raster/texture/addressing.h"
 #include "raster/texture/descriptor.h"
+#include "shader_vm/control_flow.h"
 
 namespace tessera::raster {
 namespace {
@@ -22,7 +23,10 @@ I32 fixedLog2(F32 x, int roots) {
 
 I32 toFixedLod(F32 lod) { return roundToInt(clamp(lod, -kMaxLodBias, kMaxLodBias) * float{kFractionOne}); }
 
-F32 fromLane(F32 value, int lane) { return quadShuffle(value, lane, lane, lane, lane); }
+template <Word T>
+T fromLane(T value, int lane) {
+    return quadShuffle(value, lane, lane, lane, lane);
+}
 
 }  // namespace
 
@@ -55,7 +59,7 @@ void Footprint::projectOntoCube() {
 
 Coordinates Footprint::project(const Coordinates& change) const {
     if (call_.shape != TextureShape::Cube) return change;
-    // The quotient rule on the lane's own face, which holds where a quad straddles an edge of the cube.
+    // The quotient rule on the lane's own face.
     const auto& [x, y, z] = change;
     const F32 growth = select(xIsMajor_, x, select(yIsMajor_, y, z)) * (halfOverMajor_ + halfOverMajor_);
     return {mulAdd(0.5f - centre_[0], growth, select(xIsMajor_, -z, x) * faceScale_[0]),
@@ -98,11 +102,17 @@ I32 Footprint::lodFor(F32 squaredLength, bool needsFraction) const {
 
 I32 Footprint::lod(bool needsFraction) const {
     if (call_.lod == LodSource::Explicit) return toFixedLod(F32::fromId(lodArguments_[0]));
-    if (call_.lod == LodSource::Gradients) {
-        return lodFor(max(squaredTexels(gradient(0)), squaredTexels(gradient(1))), needsFraction);
-    }
+    const auto measureInEachLane = [this] {
+        return max(squaredTexels(gradient(0)), squaredTexels(gradient(1)));
+    };
+    if (call_.lod == LodSource::Gradients) return lodFor(measureInEachLane(), needsFraction);
+
     const F32 squared = squaredTexels(project(changeAcrossQuad()));
-    return lodFor(max(fromLane(squared, 1), fromLane(squared, 2)), needsFraction);
+    Variable<F32> longest(max(fromLane(squared, 1), fromLane(squared, 2)));
+    // Where a quad straddles an edge of a cube, what lanes 1 and 2 measured may be for another face.
+    const I32 otherFaces = (face_ ^ fromLane(face_, 1)) | (face_ ^ fromLane(face_, 2));
+    when(otherFaces > 0, [&] { longest.set(measureInEachLane()); });
+    return lodFor(longest.get(), needsFraction);
 }
 
 AnisotropicProbes Footprint::probes() const {

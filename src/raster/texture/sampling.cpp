@@ -72,11 +72,12 @@ private:
         return mean.get();
     }
 
-    // Minification starts at 0 for every pair of filters, as in ES 3.0 and Khronos's ES 2.0 tests.
     Sample filter(const Coordinates& at, I32 lod) const {
         if (key_.minFilter == key_.magFilter) return minify(at, lod);
         SampleVariable result;
-        const Mask minified = lod > 0;
+        // Nearest mipmaps start late, so that they never look sharper than linear magnification.
+        const bool startsLate = key_.magFilter == Filter::Linear && key_.mipFilter != MipFilter::None;
+        const Mask minified = lod > (startsLate ? kFractionOne / 2 : 0);
         when(wanted_ & minified, [&] { result.set(minify(at, lod)); });
         when(andNot(wanted_, minified), [&] { result.set(filterLevel(key_.magFilter, at, kBaseLevel)); });
         return result.get();
