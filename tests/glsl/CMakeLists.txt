@@ -1,0 +1,1 @@
+tessera_test(glsl tessera_glsl)
