@@ -25,23 +25,25 @@ struct Traits {
     enum Flag : uint8_t {
         kSideEffects = 1,
         kReadsData = 2,  // Reads a variable that is not a loop's counter.
-        kIndexes = 4,    // Indexes with something that is not a constant expression.
-        kBreaks = 8,
-        kContinues = 16,
-        kReturns = 32,
-        kDiscards = 64,
+        kBreaks = 4,
+        kContinues = 8,
+        kReturns = 16,
         kJumps = kBreaks | kContinues | kReturns,
     };
     static constexpr int kMaxCost = 1 << 20;
 
     int cost = 0;
     int flags = 0;
+    // The length of the shortest thing that is indexed by something other than a constant; 0 if none is.
+    int indexRange = 0;
 
     bool has(int anyOf) const { return (flags & anyOf) != 0; }
-    Traits without(int cleared) const { return {cost, flags & ~cleared}; }
+    Traits without(int cleared) const { return {cost, flags & ~cleared, indexRange}; }
     void operator+=(Traits other) {
         cost = std::min(cost + other.cost, kMaxCost);
         flags |= other.flags;
+        if (indexRange == 0 || (other.indexRange != 0 && other.indexRange < indexRange))
+            indexRange = other.indexRange;
     }
 };
 
@@ -208,7 +210,9 @@ struct Shader {
     const Function* main = nullptr;       // Null if it is not defined.
     const Function* undefined = nullptr;  // A function that main() needs and that has no body, if any.
     bool discards = false;
-    bool isAllInvariant = false;
+    bool isAllInvariant = false;  // By pragma.
+    // Whether rounding must not depend on the surrounding code: in a vertex shader, or on request.
+    bool needsInvariance = false;
 
     const Variable* findGlobal(std::string_view name) const {
         const auto found = std::find_if(globals.begin(), globals.end(),

@@ -117,6 +117,7 @@ TEST(Statements, Loops) {
 TEST(Statements, ArraysOfEverySize) {
     EXPECT_SAME_AS_CPP(int a[4]; for (int i = 0; i < 4; ++i) a[i] = i * i; a[x / 4] += x; r = a[1] + a[3 - x / 4];);
     EXPECT_SAME_AS_CPP(int a[300]; for (int i = 0; i < 300; ++i) a[i] = i; if (x > 5) a[x * 2] = -1; r = a[x * 2] + a[14];);
+    EXPECT_SAME_AS_CPP(int a[3]; int n = x; int s = 1; for (int i = 0; i < n && i < 3; i += s) { a[i] = n--; r += a[i]; s = 2; });
     EXPECT_SAME_AS_CPP(bool a[40]; for (int i = 0; i < 40; ++i) a[i] = i > 9; r = int(a[x]););
     EXPECT_SAME_AS_CPP(struct S { bool b; int v[2]; }; S s[2]; s[0].v[0] = s[0].v[1] = s[1].v[0] = s[1].v[1] = 1;
                        s[x / 8].v[x / 4 - x / 8 * 2] = 5; r = s[1].v[0] * 10 + s[x / 8].v[1];);
@@ -240,10 +241,22 @@ TEST(Code, UsesTheCheapForms) {
     EXPECT_EQ(countOps(lowered("for (int i = 0; i < 500; ++i) color += gl_FragCoord;"), Op::Loop), 1);
 }
 
+TEST(Code, UnrollsAsManyRoundsOfAnOpenLoopAsItsArrayHas) {
+    Runner runner(fragmentShader("int i; for (i = 0; i < x; i++) color.x += v[i]; color.y = float(i);",
+                                 "uniform float v[3];"));
+    EXPECT_EQ(countOps(runner.program().fragment, Op::Splat), 3);
+    runner.setUniform("v", {1, 10, 100});
+    const Outputs outputs = runner.runFragment();
+    EXPECT_EQ(outputs.color(0), (Vec4{0, 0, 0, 0}));
+    EXPECT_EQ(outputs.color(2), (Vec4{11, 2, 0, 0}));
+    EXPECT_EQ(outputs.color(5), (Vec4{311, 5, 0, 0}));
+}
+
 TEST(Code, RoundsTheSameWhetherOrNotALoopIsUnrolled) {
     const auto sum = [](const std::string& rounds) {
-        return run("for (int i = 1; i < " + rounds +
-                   "; ++i) color += pow(gl_FragCoord / 7.0, vec4(i)) / float(i);");
+        return run(
+            "for (int i = 1; i < " + rounds + "; ++i) color += pow(gl_FragCoord / 7.0, vec4(i)) / float(i);",
+            "invariant gl_FragColor;");
     };
     EXPECT_EQ(sum("5").bySlot, sum("5 + x / 100").bySlot);
 }

@@ -31,6 +31,12 @@ private:
         MutableWords* result = nullptr;
     };
 
+    // The first rounds of a loop, to be emitted one by one with a constant counter.
+    struct Unrolling {
+        Words counterValues;   // At the start of each round, and after the last.
+        bool isWhole = false;  // Otherwise each round is tested at run time, and a real loop follows.
+    };
+
     // Counts a step towards the limits on depth, time and size.
     NestingGuard enter(Location location, int words = 0);
 
@@ -58,9 +64,10 @@ private:
     void executeLoop(const Loop& loop);
     std::optional<vm::Id> startLoop(const Loop& loop);
     int maxUnrolledRounds(const Loop& loop) const;
-    std::optional<Words> counterValues(const Loop& loop, vm::Id first);
-    void unroll(const Loop& loop, const Words& values);
+    Unrolling planUnrolling(const Loop& loop, vm::Id first);
+    void unroll(const Loop& loop, const Unrolling& plan, vm::Label exit);
     void repeat(const Loop& loop);
+    void leaveIfFinished(const Loop& loop, vm::Label exit);
     void executeRound(const Statement& body, vm::Label exit);
 
     const StageLayout& layout_;

@@ -8,15 +8,20 @@ namespace {
 
 // What all the copies of an unrolled loop's body may cost together.
 constexpr int kUnrollBudget = 1024;
-// Unrolling turns indices into constants, and so gathers into plain values.
-constexpr int kIndexingBonus = 4;
 // Rounds that may never run are less worth their size.
-constexpr int kEarlyExitPenalty = 4;
+constexpr int kUnrollBudgetWithExits = 256;
+// A constant counter turns gathers and chains of selects into plain values.
+constexpr int kUnrollBudgetWithIndices = 4096;
 constexpr int kMaxUnrolledRounds = 128;
+// A round that is not reached still costs its test.
+constexpr int kMaxTestedRounds = 16;
 // Unrolling is never what takes a shader over the limit.
 constexpr size_t kMaxSizeToUnroll = kMaxInstructions / 8;
 
-constexpr int kExits = Traits::kBreaks | Traits::kReturns;
+int unrollBudget(const Traits& body) {
+    if (body.indexRange > 0) return kUnrollBudgetWithIndices;
+    return body.has(Traits::kBreaks | Traits::kReturns) ? kUnrollBudgetWithExits : kUnrollBudget;
+}
 
 }  // namespace
 
@@ -24,12 +29,13 @@ void CodeEmitter::executeLoop(const Loop& loop) {
     const VariableStore::Scope scope(variables_);
     const NestingGuard guard = enter(loop.body->location);
     const std::optional<vm::Id> first = startLoop(loop);
-    if (const std::optional<Words> values = first ? counterValues(loop, *first) : std::nullopt) {
-        unroll(loop, *values);
-    } else {
-        const bool isTested = loop.testsFirst && loop.condition;
-        vm::when(isTested ? evaluateCondition(*loop.condition) : Mask(true), [&] { repeat(loop); });
-    }
+    const Unrolling plan = first ? planUnrolling(loop, *first) : Unrolling{};
+    vm::block([&](vm::Label exit) {
+        if (!plan.counterValues.empty()) unroll(loop, plan, exit);
+        if (plan.isWhole) return;
+        if (loop.testsFirst) leaveIfFinished(loop, exit);
+        repeat(loop);
+    });
 }
 
 // Returns the counter's first value, if the loop has a counter.
@@ -49,47 +55,50 @@ std::optional<vm::Id> CodeEmitter::startLoop(const Loop& loop) {
 int CodeEmitter::maxUnrolledRounds(const Loop& loop) const {
     if (vm::Builder::current().size() > kMaxSizeToUnroll || steps_ > kMaxSizeToUnroll) return 1;
     const Traits& body = loop.body->traits;
-    int budget = kUnrollBudget;
-    if (body.has(Traits::kIndexes)) budget *= kIndexingBonus;
-    if (body.has(kExits)) budget /= kEarlyExitPenalty;
-    return std::clamp(budget / copies_ / std::max(body.cost, 1), 1, kMaxUnrolledRounds);
+    return std::clamp(unrollBudget(body) / copies_ / std::max(body.cost, 1), 1, kMaxUnrolledRounds);
 }
 
-// Runs the loop's head alone. If it folds and ends soon enough, returns the counter's value at each test.
-std::optional<Words> CodeEmitter::counterValues(const Loop& loop, vm::Id first) {
+// Runs the loop's head alone. If its test folds and soon fails, the whole loop is unrolled. If the test is
+// left to run time, as in `i < lightCount`, there is a round for each element that the body can index.
+CodeEmitter::Unrolling CodeEmitter::planUnrolling(const Loop& loop, vm::Id first) {
     const Place counter{variables_.hold({first}), loop.counter->type};
     const Home home = std::exchange(variables_.homeOf(*loop.counter), counter.home);
-    const size_t loadsBefore = variables_.mutableLoads();
-    const size_t maxRounds = maxUnrolledRounds(loop);
+    // The body might change any other variable, so a value that depends on one says nothing of later rounds.
+    const auto settledValue = [&](const Expression& expression) {
+        const size_t loadsBefore = variables_.mutableLoads();
+        const vm::Id value = evaluate(expression)[0];
+        return variables_.mutableLoads() == loadsBefore ? constantBits(value) : std::nullopt;
+    };
 
-    Words values{first};
-    Mask goesOn = evaluateCondition(*loop.condition);
-    while (isAlways(goesOn) && values.size() <= maxRounds) {
-        evaluate(*loop.step);
-        values.push_back(variables_.load(counter)[0]);
-        goesOn = evaluateCondition(*loop.condition);
+    std::optional<int32_t> goesOn = settledValue(*loop.condition);
+    const bool testFolds = goesOn.has_value();
+    const int maxRounds = maxUnrolledRounds(loop);
+    const int range = loop.body->traits.indexRange;
+    const int rounds = testFolds ? maxRounds : range <= std::min(maxRounds, kMaxTestedRounds) ? range : 0;
+    Unrolling plan{{first}};
+    while (goesOn != 0 && std::ssize(plan.counterValues) <= rounds && settledValue(*loop.step)) {
+        plan.counterValues.push_back(variables_.load(counter)[0]);
+        if (testFolds) goesOn = settledValue(*loop.condition);
+        if (testFolds && !goesOn) break;
     }
     variables_.homeOf(*loop.counter) = home;
-    // The body might change any other variable that the head has read.
-    if (!isNever(goesOn) || variables_.mutableLoads() != loadsBefore) return std::nullopt;
-    return values;
+    plan.isWhole = goesOn == 0;
+    return testFolds && !plan.isWhole ? Unrolling{} : plan;
 }
 
-void CodeEmitter::unroll(const Loop& loop, const Words& values) {
+void CodeEmitter::unroll(const Loop& loop, const Unrolling& plan, vm::Label exit) {
     const Place counter = variables_.placeOf(*loop.counter);
-    const int rounds = static_cast<int>(values.size()) - 1;
+    const int rounds = static_cast<int>(plan.counterValues.size()) - 1;
     const int copies = std::exchange(copies_, copies_ * std::max(rounds, 1));
-    vm::block([&](vm::Label exit) {
-        const vm::Id allLanes = vm::activeLanes().id;
-        for (int round = 0; round < rounds; ++round) {
-            // The body sees the constant itself, even where some lanes have left with an earlier value.
-            variables_.homeOf(*loop.counter) = variables_.hold({values[round]});
-            const Mask remaining = vm::activeLanes();
-            vm::when(remaining.id == allLanes ? Mask(true) : remaining,
-                     [&] { executeRound(*loop.body, exit); });
-            variables_.store(counter, {values[round + 1]});
-        }
-    });
+    const vm::Id allLanes = vm::activeLanes().id;
+    for (int round = 0; round < rounds; ++round) {
+        // The body sees the constant itself, even where some lanes have left with an earlier value.
+        variables_.homeOf(*loop.counter) = variables_.hold({plan.counterValues[round]});
+        if (!plan.isWhole) leaveIfFinished(loop, exit);
+        const Mask remaining = vm::activeLanes();
+        vm::when(remaining.id == allLanes ? Mask(true) : remaining, [&] { executeRound(*loop.body, exit); });
+        variables_.store(counter, {plan.counterValues[round + 1]});
+    }
     variables_.homeOf(*loop.counter) = counter.home;
     copies_ = copies;
 }
@@ -99,10 +108,13 @@ void CodeEmitter::repeat(const Loop& loop) {
     vm::loop([&](vm::Label exit) {
         executeRound(*loop.body, exit);
         if (loop.step) evaluate(*loop.step);
-        Mask isDone = loop.condition ? !evaluateCondition(*loop.condition) : Mask(false);
-        if (layout_.shader.discards) isDone = isDone | deadQuads();
-        vm::when(isDone, [&] { vm::leave(exit); });
+        leaveIfFinished(loop, exit);
+        if (layout_.shader.discards) vm::when(deadQuads(), [&] { vm::leave(exit); });
     });
+}
+
+void CodeEmitter::leaveIfFinished(const Loop& loop, vm::Label exit) {
+    if (loop.condition) vm::when(!evaluateCondition(*loop.condition), [&] { vm::leave(exit); });
 }
 
 void CodeEmitter::executeRound(const Statement& body, vm::Label exit) {

@@ -1,5 +1,5 @@
 // Sections 8.1 to 8.6 of the specification, and the derivatives.
-#include <bit>
+
 #include <numbers>
 
 #include "glsl/lowering/builtin_functions.h"
@@ -8,9 +8,6 @@
 
 namespace tessera::glsl {
 namespace {
-
-// Up to here, repeated squaring is cheaper than exp2(y * log2(x)), and no less accurate.
-constexpr int kMaxSquaredPower = 256;
 
 template <F32 (*kFunction)(F32)>
 Words each(const BuiltinCall& call) {
@@ -69,30 +66,13 @@ Words extreme(const BuiltinCall& call) {
     });
 }
 
-F32 integerPower(F32 x, unsigned exponent) {
-    F32 result = x;
-    for (int bit = static_cast<int>(std::bit_width(exponent)) - 2; bit >= 0; --bit) {
-        result = result * result;
-        if ((exponent >> bit & 1) != 0) result = result * x;
-    }
-    return result;
-}
+F32 generalPower(F32 x, F32 y) { return exp2(y * log2(x)); }
 
-F32 constantPower(F32 x, float exponent) {
-    if (exponent == 0.5f) return sqrt(x);
-    if (exponent >= 1 && exponent <= kMaxSquaredPower) {
-        const auto whole = static_cast<unsigned>(exponent);
-        if (static_cast<float>(whole) == exponent) return integerPower(x, whole);
-    }
-    return vm::pow(x, exponent);
-}
-
+// vm::pow multiplies if the exponent has folded to a small whole number, and that rounds differently.
 Words pow(const BuiltinCall& call) {
-    const Expression* exponent = evidentConstant(call.expression.operand(1));
-    if (!exponent) return each2<vm::pow>(call);
-    return generate(call.size(), [&](size_t i) {
-        return constantPower(component(call[0], i), std::bit_cast<float>(exponent->bits[i]));
-    });
+    const bool mayMultiply =
+        !call.layout.shader.needsInvariance || evidentConstant(call.expression.operand(1));
+    return mayMultiply ? each2<vm::pow>(call) : each2<generalPower>(call);
 }
 
 F32 lengthOf(const Words& v) { return v.size() == 1 ? abs(component(v, 0)) : sqrt(dot(v, v)); }

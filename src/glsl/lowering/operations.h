@@ -1,7 +1,7 @@
 // The operators and constructors, as IR.
 //
 // The optimizer changes no result's bits, so every choice of rounding is made here. Each depends on the
-// expression alone and never on the code around it, which makes all outputs invariant.
+// expression alone and never on the code around it, which is what makes gl_Position invariant.
 #pragma once
 
 #include <span>

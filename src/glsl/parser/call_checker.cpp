@@ -10,7 +10,7 @@ using Node = ExpressionChecker::Node;
 using Nodes = ExpressionChecker::Nodes;
 
 // What is assumed of a function whose body is yet to come.
-constexpr Traits kUnknownBody{200, Traits::kIndexes | Traits::kDiscards};
+constexpr Traits kUnknownBody{.cost = 200};
 
 std::vector<Type> typesOf(Nodes arguments) {
     std::vector<Type> types;

@@ -187,7 +187,7 @@ Node ExpressionChecker::index(Node base, Node subscript, Location location) {
 
     Expression node{.kind = Kind::Index, .type = type.indexed(), .location = location};
     if (!subscript->isConstant()) {
-        node.traits = {node.type.words(), Traits::kIndexes};
+        node.traits = {.cost = node.type.words(), .indexRange = type.indexCount()};
         if (Variable* root = rootOf(base); root && type.isArray()) {
             const bool readsData = subscript->traits.has(Traits::kReadsData);
             root->indexing = std::max(root->indexing, readsData ? Indexing::Data : Indexing::Counters);

@@ -31,6 +31,14 @@ void checkColorOutputs(const Shader& shader) {
     }
 }
 
+bool needsInvariance(const Shader& shader) {
+    const auto isInvariantOutput = [](const Variable* global) {
+        return global->isInvariant && global->storage == Storage::BuiltinOutput;
+    };
+    return shader.stage == Stage::Vertex || shader.isAllInvariant ||
+           std::any_of(shader.globals.begin(), shader.globals.end(), isInvariantOutput);
+}
+
 }  // namespace
 
 CompileResult compile(Stage stage, std::string_view source) {
@@ -44,6 +52,7 @@ CompileResult compile(Stage stage, std::string_view source) {
         context.calls.rejectRecursion();
         context.calls.markReachable(*shader);
         shader->isAllInvariant = context.preprocessor.isAllInvariant();
+        shader->needsInvariance = needsInvariance(*shader);
     } catch (const Error& error) {
         return {nullptr, warnings.text() + error.line};
     }

@@ -161,7 +161,7 @@ const Statement* StatementParser::jump() {
         if (context_.shader.stage != Stage::Fragment)
             fail(node.location, keyword, " is allowed only in a fragment shader");
         node.kind = Kind::Discard;
-        node.traits.flags = Traits::kDiscards;
+
         context_.shader.discards = true;
     } else {
         if (openLoops_ == 0) fail(node.location, keyword, " is allowed only in a loop");
