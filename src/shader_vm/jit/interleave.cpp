@@ -14,6 +14,12 @@ int latencyOf(Op op) {
     return op <= Op::ToFloat ? 8 : 5;
 }
 
+int issueTimeOf(Op op) {
+    if (isGather(op) || op == Op::StoreRows) return 30;
+    if (op == Op::LoadQuads || op == Op::ReloadQuads || op == Op::StoreQuads) return 6;
+    return 1;
+}
+
 struct Node {
     int finishTime = 0;
     int usesLeft = 0;
@@ -35,7 +41,7 @@ public:
     Interleaver(Schedule& schedule, int width, int maxLive)
         : schedule_(schedule), width_(width), maxLive_(maxLive), nodes_(schedule.code.size()) {}
 
-    void run() {
+    Timing run() {
         std::vector<Id>& body = schedule_.body;
         const auto isControl = [&](Id id) { return effectOf(at(id).op) == Effect::Control; };
         for (auto first = body.begin(); first != body.end();) {
@@ -43,6 +49,7 @@ public:
             reorder({first, last});
             first = std::find_if_not(last, body.end(), isControl);
         }
+        return {work_, now_ / width_};
     }
 
 private:
@@ -51,8 +58,7 @@ private:
     const Instruction& at(Id id) const { return schedule_.code[id]; }
     bool isPure(Id id) const { return effectOf(at(id).op) == Effect::None; }
     bool isWaiting(Id id) const { return nodes_[id].place >= 0; }
-    // These cost no vector instruction, and go just before their first user.
-    bool isAddressing(Id id) const { return at(id).type == Type::Scalar || at(id).op == Op::Splat; }
+    bool isAddressing(Id id) const { return jit::isAddressing(at(id)); }
 
     bool occupiesRegister(Id id) const {
         return !isAddressing(id) && schedule_.placements[schedule_.producer(id)].region != kPrologue;
@@ -90,7 +96,8 @@ private:
         live_ += resultCount(id);
         now_ = std::max(now_, startTime(id));
         node.finishTime = now_ + latencyOf(at(id).op);
-        now_ += width_;
+        now_ += width_ * issueTimeOf(at(id).op);
+        work_ += issueTimeOf(at(id).op);
         for (int edge = node.firstUser; edge >= 0; edge = edges_[edge].next) {
             if (--nodes_[edges_[edge].user].argumentsLeft == 0) markReady(edges_[edge].user);
         }
@@ -151,13 +158,14 @@ private:
     std::vector<uint8_t> ready_;  // For each of those: whether it may move, and has its arguments.
     Id* output_ = nullptr;
     int now_ = 0;
+    int work_ = 0;
     int live_ = 0;
 };
 
 }  // namespace
 
-void interleaveChains(Schedule& schedule, int width, int maxLive) {
-    Interleaver(schedule, width, maxLive).run();
+Timing interleaveChains(Schedule& schedule, int width, int maxLive) {
+    return Interleaver(schedule, width, maxLive).run();
 }
 
 }  // namespace tessera::vm::jit

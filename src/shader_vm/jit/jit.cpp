@@ -53,27 +53,6 @@ private:
     bool overlapsItems_;
 };
 
-// A shader is mostly one long chain, and a core looks only a hundred or so vector instructions ahead.
-// Running vectors side by side fills its waits, and pays even though it spills, until the code outgrows
-// the cache of decoded instructions. The core overlaps the items of a short kernel by itself.
-int chooseWidth(const Schedule& plan, int localWords, Isa isa) {
-    constexpr size_t kShortKernel = 30;
-    constexpr size_t kDecodedCache = 3000;
-    constexpr int kManyLocals = 128;
-    size_t work = 0;
-    bool fetches = false;
-    for (Id id : plan.body) {
-        const Instruction& instruction = plan.code[id];
-        const bool isFetch = isGridFetch(instruction.op);
-        fetches |= isFetch;
-        work += isFetch ? 30 : instruction.op == Op::Splat || instruction.type == Type::Scalar ? 0 : 1;
-    }
-    if (2 * work > kDecodedCache) return 1;
-    if (work < kShortKernel || localWords > kManyLocals) return x86::vectorsPerItem(isa);
-    // A fetch takes most of AVX2's registers.
-    return 4 * work > kDecodedCache || (fetches && isa == Isa::Avx2) ? 2 : 4;
-}
-
 std::unique_ptr<Kernel> generate(Schedule plan, int localWords, Isa isa, int width) {
     if (isa == Isa::Portable) return nullptr;
     const RegisterFile registers = x86::registerFile(isa);
@@ -92,7 +71,7 @@ std::unique_ptr<Kernel> generate(Schedule plan, int localWords, Isa isa, int wid
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
     Schedule plan = schedule(program);
-    const int width = chooseWidth(plan, program.localWords, isa);
+    const int width = x86::chooseWidth(plan, program.localWords, isa);
     return generate(std::move(plan), program.localWords, isa, width);
 }
 

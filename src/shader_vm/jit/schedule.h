@@ -28,6 +28,10 @@ struct Schedule {
     Id producer(Id value) const { return code[value].op == Op::Result ? code[value].args[0] : value; }
 };
 
+// These take no vector instruction: they only say where a later one finds its operands.
+constexpr bool isAddressing(const Instruction& instruction) {
+    return instruction.type == Type::Scalar || instruction.op == Op::Splat;
+}
 constexpr bool isGridFetch(Op op) { return op == Op::GatherGrid || op == Op::GatherGrid2x2; }
 constexpr bool isGather(Op op) { return op == Op::Gather || op == Op::GatherRow || isGridFetch(op); }
 

@@ -4,6 +4,7 @@
 #include <xbyak/xbyak.h>
 
 #include "shader_vm/jit/x86/emitter.h"
+#include "shader_vm/jit/x86/target.h"
 
 namespace tessera::vm::jit::x86 {
 
@@ -13,12 +14,9 @@ using Vector = Xbyak::Ymm;
 // The allocator's general registers in its numbering: those that a function need not preserve, those that
 // it must, and last the scratch register. The frame pointer is rdx, where it arrives.
 constexpr int kFirstPreserved = 7;
-constexpr int kGeneralRegisters = 13;
+
 constexpr std::array<int, kGeneralRegisters + 1> kGeneralCodes{1, 6, 7,  8,  9,  10, 11,
                                                                3, 5, 12, 13, 14, 15, 0};
-// k0 cannot be a write mask, so it is the scratch mask.
-constexpr int kMaskRegisters = 7;
-constexpr int vectorRegisters(Isa isa) { return isa == Isa::Avx512 ? 31 : 15; }
 
 class Assembler : public Xbyak::CodeGenerator {
 public:

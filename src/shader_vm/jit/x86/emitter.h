@@ -6,10 +6,9 @@
 #include "base/settings.h"
 #include "shader_vm/jit/machine_program.h"
 #include "shader_vm/jit/x86/opcodes.h"
+#include "shader_vm/jit/x86/target.h"
 
 namespace tessera::vm::jit::x86 {
-
-constexpr int vectorBytes(Isa isa) { return isa == Isa::Avx512 ? 64 : 32; }
 
 inline Operand constant(int32_t bits) { return {.kind = Operand::Kind::Constant, .offset = bits}; }
 inline Operand inFrame(int32_t offset) { return {.kind = Operand::Kind::Frame, .offset = offset}; }

@@ -422,14 +422,6 @@ private:
 
 }  // namespace
 
-RegisterFile registerFile(Isa isa) {
-    RegisterFile file;
-    file[Bank::Vector] = {vectorRegisters(isa), vectorBytes(isa)};
-    file[Bank::Mask] = {kMaskRegisters, 2};
-    file[Bank::General] = {kGeneralRegisters, 8};
-    return file;
-}
-
 MachineCode encode(const MachineProgram& program, const Allocation& allocation, Isa isa) {
     const size_t fetches = std::count_if(
         program.code.begin(), program.code.end(),

@@ -100,14 +100,25 @@ void Selector::lowerItemLoop(int itemsPerRound, const Operand& firstItem, const 
     out_.emitFlow(Flow::Repeat, next);
 }
 
+// Parts take turns. An address stays with its user, or those of all parts would be live at once.
 void Selector::lowerBody(Parts parts) {
-    for (Id id : schedule_.body) {
-        const Op op = instruction(id).op;
-        if (effectOf(op) == Effect::Control || op == Op::AbortIf) {
-            lowerControl(id, parts);
-        } else if (op != Op::Argument) {
-            for (part_ = parts.first; part_ < parts.end; ++part_) lower(id);
+    const std::vector<Id>& body = schedule_.body;
+    const auto isControl = [&](Id id) {
+        return effectOf(instruction(id).op) == Effect::Control || instruction(id).op == Op::AbortIf;
+    };
+    for (auto first = body.begin(); first != body.end();) {
+        if (isControl(*first)) {
+            lowerControl(*first++, parts);
+            continue;
         }
+        auto end = std::find_if_not(first, body.end(), [&](Id id) { return isAddressing(instruction(id)); });
+        if (end != body.end() && !isControl(*end)) ++end;
+        for (part_ = parts.first; part_ < parts.end; ++part_) {
+            for (Id id : std::span(first, end)) {
+                if (instruction(id).op != Op::Argument) lower(id);
+            }
+        }
+        first = end;
     }
 }
 

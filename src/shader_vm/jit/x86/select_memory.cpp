@@ -137,9 +137,15 @@ Operand Selector::gather(const Operand& base, const Operand& byteOffsets) {
     return Emitter::source(operands[0]);
 }
 
-Operand Selector::stashedLane(int vector, int lane) {
-    return out_.emit(Opcode::LoadGeneral, {inFrame(stashOffset(vector) + lane * kWordBytes)},
-                     {.bytes = kWordBytes});
+Operand Selector::stash(int vector, const Operand& words) {
+    const Operand at = inFrame(stashOffset(vector));
+    out_.emit(Opcode::Store, {at, words});
+    return at;
+}
+
+Operand Selector::laneOf(Operand place, int lane) {
+    place.offset += lane * kWordBytes;
+    return out_.emit(Opcode::LoadGeneral, {place}, {.bytes = kWordBytes});
 }
 
 Operand Selector::bundle(const Quartet& results) {
@@ -149,12 +155,15 @@ Operand Selector::bundle(const Quartet& results) {
 
 Operand Selector::gatherRow(const Instruction& access) {
     const Operand base = plainAddress(access.args[0], access.imm);
-    out_.emit(Opcode::Store, {inFrame(stashOffset(0)), value(access.args[1])});
+    const Instruction& source = instruction(access.args[1]);
+    const Operand offsets = source.op == Op::Load && !placement(access.args[1]).escapes
+                                ? address(source.args[0], source.imm + firstLane() * kWordBytes)
+                                : stash(0, value(access.args[1]));
     Quartet rows;
     for (int row = 0; row < 4; ++row) {
         Quartet addresses;
         for (int quad = 0; quad < out_.lanes() / 4; ++quad) {
-            addresses[quad] = memoryAt(base, base.offset, stashedLane(0, 4 * quad + row));
+            addresses[quad] = memoryAt(base, base.offset, laneOf(offsets, 4 * quad + row));
         }
         rows[row] = loadQuads(addresses);
     }
@@ -222,12 +231,12 @@ void Selector::storeLocal(const Instruction& access) {
     // AVX2 has no scatter. Lanes that are off write back what they read, and no two lanes share a word.
     const Operand merged =
         isConstant(value(lanes), -1) ? value(words) : blend(mask(lanes), value(words), gather(base, offsets));
-    out_.emit(Opcode::Store, {inFrame(stashOffset(0)), offsets});
-    out_.emit(Opcode::Store, {inFrame(stashOffset(1)), merged});
+    const Operand stashedOffsets = stash(0, offsets);
+    const Operand stashedWords = stash(1, merged);
     const Operand first = out_.emit(Opcode::Lea, {inFrame(0)});
     for (int lane = 0; lane < out_.lanes(); ++lane) {
-        const Operand at = memoryAt(first, base.offset, stashedLane(0, lane));
-        out_.emit(Opcode::StoreGeneral, {at, stashedLane(1, lane)}, {.bytes = kWordBytes});
+        const Operand at = memoryAt(first, base.offset, laneOf(stashedOffsets, lane));
+        out_.emit(Opcode::StoreGeneral, {at, laneOf(stashedWords, lane)}, {.bytes = kWordBytes});
     }
 }
 

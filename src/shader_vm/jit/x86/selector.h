@@ -80,7 +80,8 @@ private:
     Operand localOffsets(Id index);
     Operand loadLocal(const Instruction& access);
     void storeLocal(const Instruction& access);
-    Operand stashedLane(int vector, int lane);
+    Operand stash(int vector, const Operand& words);
+    Operand laneOf(Operand place, int lane);
     Operand bundle(const Quartet& results);
 
     const Schedule& schedule_;

@@ -7,12 +7,27 @@
 
 namespace tessera::vm::jit::x86 {
 
-constexpr int vectorsPerItem(Isa isa) { return isa == Isa::Avx512 ? 1 : 2; }
+constexpr int vectorBytes(Isa isa) { return isa == Isa::Avx512 ? 64 : 32; }
+constexpr int vectorsPerItem(Isa isa) { return kLanes * 4 / vectorBytes(isa); }
+
+// Each bank has one more, its scratch register. For masks that is k0, which cannot be a write mask anyway.
+constexpr int vectorRegisters(Isa isa) { return isa == Isa::Avx512 ? 31 : 15; }
+constexpr int kMaskRegisters = 7;
+constexpr int kGeneralRegisters = 13;
+
+inline RegisterFile registerFile(Isa isa) {
+    RegisterFile file;
+    file[Bank::Vector] = {vectorRegisters(isa), vectorBytes(isa)};
+    file[Bank::Mask] = {kMaskRegisters, 2};
+    file[Bank::General] = {kGeneralRegisters, 8};
+    return file;
+}
+
+// How many vectors should run side by side: 1, 2 or 4.
+int chooseWidth(const Schedule& schedule, int localWords, Isa isa);
 
 // `width` vectors run side by side, instruction by instruction.
 MachineProgram selectInstructions(const Schedule& schedule, int localWords, Isa isa, int width);
-
-RegisterFile registerFile(Isa isa);
 
 // Position-independent, given an address that is a multiple of 64.
 struct MachineCode {

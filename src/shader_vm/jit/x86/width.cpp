@@ -1,0 +1,37 @@
+// A shader is mostly one long chain, and a core looks only a hundred or so vector instructions ahead.
+// Running vectors side by side fills its waits, at the price of spills, code size and compile time.
+// The limits here were measured on Zen 5.
+#include <algorithm>
+
+#include "shader_vm/jit/interleave.h"
+#include "shader_vm/jit/x86/target.h"
+
+namespace tessera::vm::jit::x86 {
+namespace {
+
+constexpr int kShortKernel = 45;       // The core overlaps the items of a shorter one by itself.
+constexpr int kMostWorkForFour = 700;  // Wider code would outgrow the cache of decoded instructions.
+constexpr int kMostWorkForTwo = 2500;
+constexpr int kManyLocals = 128;
+
+}  // namespace
+
+int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
+    if (std::ssize(schedule.body) > 2 * kMostWorkForTwo) return 1;
+    Schedule trial = schedule;
+    const auto [work, elapsed] = interleaveChains(trial, 1, vectorRegisters(isa));
+    const auto uses = [&](auto isWanted) {
+        return std::any_of(schedule.body.begin(), schedule.body.end(),
+                           [&](Id id) { return isWanted(schedule.code[id].op); });
+    };
+
+    if (work < kShortKernel || localWords > kManyLocals) return vectorsPerItem(isa);
+    if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
+    // Quads take most of the general registers for their addresses, and a fetch most of AVX2's vectors.
+    const bool crowded =
+        uses([](Op op) { return op == Op::LoadQuads; }) || (isa == Isa::Avx2 && uses(isGridFetch));
+    const bool mostlyWaits = elapsed >= 2 * work || uses([](Op op) { return op == Op::Loop; });
+    return mostlyWaits && !crowded && work <= kMostWorkForFour ? 4 : 2;
+}
+
+}  // namespace tessera::vm::jit::x86
