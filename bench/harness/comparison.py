@@ -11,12 +11,12 @@ from statistics import median
 from typing import TypeVar
 
 from .cases import Case
-from .drivers import Driver, RunFailed
+from .drivers import Driver, RunFailed, in_full_precision
 
 T = TypeVar("T")
 
-# Filtering and rounding differ between correct drivers; below this, look at the two pictures.
-LOWEST_PSNR = 30.0
+# Correct drivers differ in filtering and rounding, which an alpha test magnifies to nearly this much.
+LOWEST_PSNR = 25.0
 
 
 @dataclass
@@ -77,7 +77,7 @@ def compare_pictures(case: Case, ours: Driver, peer: Driver, pictures: Path) -> 
     shutil.rmtree(folder, ignore_errors=True)
     for driver in ours, peer:
         (folder / driver.name).mkdir(parents=True)
-    pair = [on(driver, lambda each: draw(each, folder / each.name)) for driver in (ours, peer)]
+    pair = [on(driver, lambda each: draw(each, folder / each.name)) for driver in (ours, in_full_precision(peer))]
     done = subprocess.run(["compare", "-metric", "RMSE", *map(str, pair), "null:"], capture_output=True, text=True)
     error = re.search(r"\((\S+)\)$", done.stderr)
     if not error:

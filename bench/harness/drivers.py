@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 Command = Sequence[str | Path]
@@ -54,6 +54,11 @@ def tessera(build: Path, backend: str | None, isa: str | None, threads: int | No
 def system_llvmpipe(threads: int | None) -> Driver:
     return Driver("llvmpipe", "llvmpipe",
                   given(LIBGL_ALWAYS_SOFTWARE=1, GALLIUM_DRIVER="llvmpipe", LP_NUM_THREADS=threads))
+
+
+def in_full_precision(driver: Driver) -> Driver:
+    """Given F16C, llvmpipe computes mediump in 16 bits, which changes noise-like pictures beyond comparing."""
+    return replace(driver, environment={**driver.environment, "GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"})
 
 
 def conda_llvmpipe(prefix: Path, build: Path, threads: int | None) -> Driver:

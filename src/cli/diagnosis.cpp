@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
@@ -39,6 +40,7 @@ bool linksDesktopGlOnly(const fs::path& file) {
 
 std::string whyNoContext(const std::string& program, const Ending& ending,
                          const std::vector<std::string>& overridden) {
+    if (ending.signal) return std::string("A signal ended it first: ") + strsignal(ending.signal) + ".";
     const fs::path file = findOnPath(program);
     if (isPrivileged(file))
         return "It is set-user-ID or set-group-ID, so it ignores the variables that select a driver.";

@@ -38,6 +38,7 @@ class Programs(unittest.TestCase):
             stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True))
         self.addCleanup(server.terminate)
         assert server.stdout
+        self.programs: list[subprocess.Popen[bytes]] = []
         self.home = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.environment = {"PATH": os.environ["PATH"], "DISPLAY": ":" + server.stdout.readline().strip(),
                             "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home), "SDL_AUDIODRIVER": "dummy"}
@@ -58,9 +59,10 @@ class Programs(unittest.TestCase):
         with tempfile.TemporaryFile("w+", errors="replace") as log:
             program = subprocess.Popen([TESSERA, "run", *command], env=self.environment, cwd=folder,
                                        stdout=log, stderr=log, start_new_session=True)
+            self.programs.append(program)
             try:
                 yield
-                self.assertIsNone(program.poll(), "it ended early")
+                self.assertIsNone(self.programs.pop().poll(), "it ended early")
                 program.terminate()
                 program.wait(PATIENCE_SECONDS)
             finally:
@@ -76,6 +78,7 @@ class Programs(unittest.TestCase):
     def wait_until(self, condition: Callable[[], bool]) -> None:
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
+            self.assertEqual([program.args for program in self.programs if program.poll() is not None], [], "ended")
             self.assertLess(time.monotonic(), deadline, f"the screen shows {self.screen().most_common(6)}")
             time.sleep(0.1)
 
@@ -148,4 +151,4 @@ class Programs(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(buffer=True)
