@@ -55,10 +55,12 @@ std::optional<EGLAttrib> Pbuffer::query(EGLint attribute) {
 void Pbuffer::bindToTexture(gl::Context* context) {
     require(options().textureFormat != EGL_NO_TEXTURE, EGL_BAD_MATCH);
     const std::lock_guard guard(mutex_);
-    require(!textureBinding_, EGL_BAD_ACCESS);
+    require(!textureBinding_ || !gl::isStillBound(*textureBinding_), EGL_BAD_ACCESS);
     if (!context || !buffers_.color) return;
+    textureBinding_.reset();
     gl::queueOf(*context).flush();
     textureBinding_ = gl::bindTexImage(*context, buffers_.color, options().textureFormat == EGL_TEXTURE_RGBA);
+    require(textureBinding_ != nullptr, EGL_BAD_MATCH);
 }
 
 void Pbuffer::releaseFromTexture() {

@@ -34,7 +34,7 @@ private:
     const gl::DrawableBuffers buffers_;
 
     std::mutex mutex_;  // Guards the rest.
-    std::shared_ptr<void> textureBinding_;
+    std::shared_ptr<gl::TexImageBinding> textureBinding_;
     bool lockPreservesPixels_ = false;
     std::vector<std::byte> bitmap_;  // Empty until it is asked for.
 };

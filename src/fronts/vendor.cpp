@@ -1,5 +1,5 @@
 // The libglvnd vendor library. libglvnd calls the core's functions directly; this file holds the handshake,
-// and the stubs that route extension functions which libglvnd does not know to the owner of their display.
+// and the stubs that route extension functions which libglvnd does not know to the vendor of their handle.
 #define EGL_EGLEXT_PROTOTYPES
 #pragma GCC visibility push(default)
 #include <glvnd/libeglabi.h>
@@ -19,27 +19,37 @@ Function inCore(const char* name) {
     return reinterpret_cast<Function>(eglGetProcAddressTESSERA(name));
 }
 
+// What a function's first parameter is, which decides the vendor that gets the call.
+enum class Owner : uint8_t { Display, Device, None };
+
+constexpr Owner ownerFor(std::string_view parameters) {
+    if (parameters.starts_with("(EGLDisplay")) return Owner::Display;
+    return parameters.starts_with("(EGLDeviceEXT") ? Owner::Device : Owner::None;
+}
+
 // The stub for one function, which `Tag` tells apart from others of the same type.
-template <typename Tag, typename Signature>
+template <typename Tag, Owner kOwner, typename Signature>
 struct Stub {
-    static constexpr void (*call)() = nullptr;  // Without a display to go by, it is libglvnd's business.
+    static constexpr void (*call)() = nullptr;  // With no handle to go by, it is libglvnd's own business.
     static inline int index = -1;
 };
 
-template <typename Tag, typename Result, typename... Rest>
-struct Stub<Tag, Result(EGLDisplay, Rest...)> {
+template <typename Tag, Owner kOwner, typename Result, typename... Rest>
+struct Stub<Tag, kOwner, Result(void*, Rest...)> {
     static inline int index = -1;
 
-    static Result call(EGLDisplay display, Rest... rest) {
+    static Result call(void* handle, Rest... rest) {
+        constexpr bool kByDevice = kOwner == Owner::Device;
         glvnd->threadInit();
-        __EGLvendorInfo* vendor = glvnd->getVendorFromDisplay(display);
+        __EGLvendorInfo* vendor =
+            (kByDevice ? glvnd->getVendorFromDevice : glvnd->getVendorFromDisplay)(handle);
         const auto function = vendor ? glvnd->fetchDispatchEntry(vendor, index) : nullptr;
         if (!function) {
-            glvnd->setEGLError(EGL_BAD_DISPLAY);
+            glvnd->setEGLError(kByDevice ? EGL_BAD_DEVICE_EXT : EGL_BAD_DISPLAY);
             return {};
         }
         glvnd->setLastVendor(vendor);
-        return reinterpret_cast<decltype(&call)>(function)(display, rest...);
+        return reinterpret_cast<decltype(&call)>(function)(handle, rest...);
     }
 };
 
@@ -49,17 +59,14 @@ struct Route {
     int* index;
 };
 
-template <typename Tag, typename Signature>
-Route routeOf(std::string_view name, std::string_view parameters) {
-    // A device has the same C type as a display, and libglvnd routes devices itself.
-    const bool takesDisplay = parameters.starts_with("(EGLDisplay");
-    using ThisStub = Stub<Tag, Signature>;
-    return {name, takesDisplay ? reinterpret_cast<void*>(ThisStub::call) : nullptr, &ThisStub::index};
+template <typename ThisStub>
+Route routeOf(std::string_view name) {
+    return {name, reinterpret_cast<void*>(ThisStub::call), &ThisStub::index};
 }
 
 #define TESSERA_SKIP(...)
 #define TESSERA_ROUTE(Result, name, implementation, parameters, arguments) \
-    routeOf<struct name##Tag, decltype(name)>(#name, #parameters),
+    routeOf<Stub<struct name##Tag, ownerFor(#parameters), decltype(name)>>(#name),
 const Route kRoutes[] = {TESSERA_EGL_FUNCTIONS(TESSERA_SKIP, TESSERA_ROUTE, TESSERA_ROUTE)};
 
 const Route* findRoute(std::string_view name) {

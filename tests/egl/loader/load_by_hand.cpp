@@ -12,6 +12,8 @@
 #include <cstring>
 #include <string>
 
+#include "egl/generated/api_list.h"
+
 namespace {
 
 PFNEGLGETPROCADDRESSPROC getProcAddress = nullptr;
@@ -25,12 +27,18 @@ void check(bool condition, const char* text) {
     std::exit(1);
 }
 
+void findEveryFunction() {
+#define FIND(Result, name, ...) CHECK(getProcAddress(#name));
+    TESSERA_EGL_FUNCTIONS(FIND, FIND, FIND)
+}
+
 void draw() {
     if (std::strstr(CALL(eglQueryString)(EGL_NO_DISPLAY, EGL_VERSION), "libglvnd")) std::puts("libglvnd");
     CHECK(std::strstr(CALL(eglQueryString)(EGL_NO_DISPLAY, EGL_EXTENSIONS), "EGL_MESA_platform_surfaceless"));
     EGLDeviceEXT device = nullptr;
     EGLint count = 0;
     CHECK(CALL(eglQueryDevicesEXT)(1, &device, &count) && count == 1);
+    CHECK(std::strstr(CALL(eglQueryDeviceStringEXT)(device, EGL_EXTENSIONS), "software"));
     EGLDisplay display = CALL(eglGetPlatformDisplayEXT)(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
     EGLConfig config = nullptr;
     CHECK(CALL(eglInitialize)(display, nullptr, nullptr) && CALL(eglGetConfigs)(display, &config, 1, &count));
@@ -68,6 +76,7 @@ int main(int argc, char** argv) {
         void* library = dlopen(argv[1], RTLD_NOW);
         CHECK(library);
         getProcAddress = reinterpret_cast<PFNEGLGETPROCADDRESSPROC>(dlsym(library, "eglGetProcAddress"));
+        findEveryFunction();
         draw();
         CHECK(dlclose(library) == 0);
     }
