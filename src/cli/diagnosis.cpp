@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -22,6 +23,11 @@ fs::path findOnPath(const std::string& program) {
     return {};
 }
 
+// Other signals are the usual way to end a program that shows a window.
+bool isCrash(int signal) {
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGILL || signal == SIGFPE || signal == SIGABRT;
+}
+
 bool isPrivileged(const fs::path& file) {
     std::error_code error;
     const fs::perms permissions = fs::status(file, error).permissions();
@@ -40,7 +46,7 @@ bool linksDesktopGlOnly(const fs::path& file) {
 
 std::string whyNoContext(const std::string& program, const Ending& ending,
                          const std::vector<std::string>& overridden) {
-    if (ending.signal) return std::string("A signal ended it first: ") + strsignal(ending.signal) + ".";
+    if (isCrash(ending.signal)) return std::string("It crashed first: ") + strsignal(ending.signal) + ".";
     const fs::path file = findOnPath(program);
     if (isPrivileged(file))
         return "It is set-user-ID or set-group-ID, so it ignores the variables that select a driver.";

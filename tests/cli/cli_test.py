@@ -170,7 +170,7 @@ class NoContext(unittest.TestCase):
 
     def test_the_likely_cause_is_named(self) -> None:
         self.assertIn("SDL_RENDER_DRIVER=opengl", tessera("run", "true", SDL_RENDER_DRIVER="opengl").stderr)
-        self.assertIn("A signal ended it", tessera("run", "sh", "-c", "kill $$").stderr)
+        self.assertIn("crashed", tessera("run", "sh", "-c", "ulimit -c 0; kill -ABRT $$").stderr)
         self.assertIn("no display", tessera("run", "false").stderr)
         self.assertIn("links desktop OpenGL", tessera("run", mesa_demo("glxgears")).stderr)
 
