@@ -15,7 +15,8 @@ constexpr int kMaxListLength = 1024;      // Members of a struct, parameters, ov
 constexpr int kMaxWarnings = 100;
 
 constexpr int kMaxVariableWords = 1 << 14;  // Scalar components in one variable.
-constexpr int kMaxLiveWords = 1 << 15;      // In all of a stage's variables together.
+constexpr int kMaxLiveWords = 1 << 18;      // In all the variables that exist at one time.
+constexpr int kMaxLocalWords = 1 << 15;     // In all of a stage's arrays that are kept in memory.
 constexpr int kMaxInstructions = 1 << 18;   // In one stage, after inlining and unrolling.
 constexpr int kMaxLoweringSteps = 1 << 22;  // Bounds the work on code that emits no instructions.
 

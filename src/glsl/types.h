@@ -51,7 +51,8 @@ struct Type {
     bool isMatrix() const { return isPlain() && columns > 1; }
     bool takesPrecision() const { return rows > 0 && basic != BasicType::Bool; }
     bool containsArray() const;
-    bool containsSampler() const;
+    int samplers() const;
+    bool containsSampler() const { return samplers() > 0; }
 
     int words() const;
 
@@ -78,13 +79,13 @@ struct Structure {
     std::span<const Member> members;
     int words = 0;
     int depth = 1;  // Of structs within structs.
+    int samplers = 0;
     bool containsArray = false;
-    bool containsSampler = false;
 };
 
 inline bool Type::containsArray() const { return isArray() || (structure && structure->containsArray); }
-inline bool Type::containsSampler() const {
-    return structure ? structure->containsSampler : isSampler(basic);
+inline int Type::samplers() const {
+    return (structure ? structure->samplers : int{isSampler(basic)}) * std::max(length, 1);
 }
 inline int Type::words() const {
     return (structure ? structure->words : rows * columns) * std::max(length, 1);

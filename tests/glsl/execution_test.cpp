@@ -1,7 +1,9 @@
 // What lowered shaders compute, and the shape of their IR where speed depends on it.
 #include <gmock/gmock.h>
 
+#include <bit>
 #include <cmath>
+#include <random>
 
 #include "glsl/harness.h"
 
@@ -235,10 +237,39 @@ TEST(Code, UsesTheCheapForms) {
     EXPECT_EQ(countOps(lowered("color = normalize(gl_FragCoord);"), Op::FDiv), 1);
     EXPECT_EQ(countOps(lowered("color = m[x] * gl_FragCoord;", "uniform mat4 m[30];"), Op::GatherRow), 4);
 
+    EXPECT_EQ(countOps(lowered("color = mod(gl_FragCoord, 289.0) / 255.0;"), Op::FDiv), 0);
+    EXPECT_EQ(
+        countOps(lowered("color = texture2D(t, gl_FragCoord.xy) * 0.0;", "uniform sampler2D t;"), Op::Call),
+        0);
+
     const vm::Program lights = lowered("for (int i = 0; i < 8; ++i) { if (i == n) break; color += v[i]; }",
                                        "uniform vec4 v[8]; uniform int n;");
     EXPECT_EQ(countOps(lights, Op::Loop) + countOps(lights, Op::GatherRow), 0);
     EXPECT_EQ(countOps(lowered("for (int i = 0; i < 500; ++i) color += gl_FragCoord;"), Op::Loop), 1);
+}
+
+TEST(Code, DividesByConstantsExactly) {
+    std::mt19937 random(1);
+    for (const float divisor : {3.f, -7.f, 10.f, 255.f, 289.f, 65535.f, 32769.f, 0.75f, 0.1f, 16.f, 0.f}) {
+        Runner runner(
+            fragmentShader("color = v[x] / " + std::to_string(divisor) + ";", "uniform vec4 v[16];"));
+        for (int trial = 0; trial < 100; ++trial) {
+            std::vector<float> values{0.f, -0.f, INFINITY, 3e38f, divisor * static_cast<float>(trial)};
+            while (values.size() < 64) {
+                values.push_back(
+                    std::bit_cast<float>(static_cast<uint32_t>(0x20000000 + random() % 0x50000000)));
+            }
+            runner.setUniform("v", values);
+            const Outputs outputs = runner.runFragment();
+            for (int i = 0; i < 64; ++i) {
+                const float actual = outputs.color(i / 4)[i % 4];
+                const float expected = values[i] / divisor;
+                if (std::isnan(actual) && std::isnan(expected)) continue;
+                ASSERT_EQ(std::bit_cast<uint32_t>(actual), std::bit_cast<uint32_t>(expected))
+                    << values[i] << " / " << divisor;
+            }
+        }
+    }
 }
 
 TEST(Code, UnrollsAsManyRoundsOfAnOpenLoopAsItsArrayHas) {

@@ -4,6 +4,8 @@
 
 #include <cfenv>
 #include <functional>
+#include <random>
+#include <sstream>
 
 #include "glsl/harness.h"
 
@@ -252,6 +254,45 @@ TEST(Checker, AcceptsTheCornersOfTheLanguage) {
                    });
 }
 
+// Tokens are apart, so that they can be swapped about.
+constexpr const char* kBusyShader = R"(
+    #extension all : warn NEWLINE #define TWICE(a) ( a + a ) NEWLINE #if defined GL_ES && 1 NEWLINE
+    precision mediump float ; NEWLINE #endif NEWLINE
+    struct S { vec3 v ; sampler2D t ; int n [ 2 ] ; } ; uniform S s [ 2 ] ; uniform mat3 m ;
+    const int k = 1 + 2 ; float big [ 40 ] ; int n = s [ 0 ] . n [ 1 ] ;
+    float f ( S q , inout vec3 v , out int o ) ;
+    void main ( ) { vec3 v = m [ n ] * m ; bool b = v == s [ n ] . v ; int i ;
+        for ( i = 0 ; i < k ; i ++ ) { if ( b && f ( s [ i ] , v . zyx , n ) > 0.5 ) break ; else if ( ! b ) continue ;
+            big [ n ] += v [ i ] ; }
+        for ( int j = 0 ; j < n ; j += 2 ) v . xy [ j ] = TWICE ( big [ j ] ) / 3.0 ;
+        do { if ( -- n == i ) discard ; } while ( n > 0 ) ;
+        gl_FragData [ n ] = vec4 ( b ? pow ( v , vec3 ( k ) ) : dFdx ( v ) , ( i , n ) ) ; }
+    float f ( S q , inout vec3 v , out int o ) { while ( bool c = v . x < 1.0 ) { v *= mat3 ( 2 ) ; if ( c ) return 1.0 ; }
+        o = int ( v . y ) ; return texture2D ( q . t , v . xy ) . x ; })";
+
+TEST(Mutations, OfAValidShaderAreRefusedOrRun) {
+    std::istringstream text(kBusyShader);
+    const std::vector<std::string> tokens{std::istream_iterator<std::string>(text), {}};
+    std::mt19937 random(1);
+    int accepted = 0;
+    for (int trial = 0; trial < 6000; ++trial) {
+        std::vector<std::string> mutated = tokens;
+        for (int change = 0; change <= trial % 2; ++change) {
+            mutated[random() % tokens.size()] = random() % 8 == 0 ? "" : tokens[random() % tokens.size()];
+        }
+        std::string source;
+        for (const std::string& token : mutated) source += token == "NEWLINE" ? "\n" : token + " ";
+        const LinkResult result = build(kEmptyMain, source);
+        if (result.program) {
+            Runner(source).runFragment();
+            ++accepted;
+        } else {
+            ASSERT_THAT(result.log, HasSubstr("error: ")) << source;
+        }
+    }
+    EXPECT_GT(accepted, 100);
+}
+
 // A sanitizer's frames are several times the size.
 #if defined(__SANITIZE_ADDRESS__)
 constexpr size_t kStackBytes = size_t{1} << 20;
@@ -320,7 +361,8 @@ TEST(Limits, AreNamedInTheLogAndNeedLittleStack) {
         {calls("return p < a && (p > 1.0 ? f$(p) : p) > a ? 1.0 : 0.0;"), "through function calls"},
         {"float a[1000000000];", "components in one variable"},
         {"struct S { mat4 m[1000]; }; S s[2000000000];", "components in one variable"},
-        {inMain(chain("float a@[10000]; a@[0] = 1.0;", 10)), "components in all variables"},
+        {chain("float a@[10000];", 100) + inMain(chain("a@;", 100)), "components in all variables"},
+        {inMain("int i;" + chain("float a@[10000]; a@[i] = 1.0;", 10)), "arrays with computed indices"},
         {"struct S0 { int a; };" + chain("struct S@ { S$ a; };", 100), "nested structs"},
         {"int " + repeated("a", 2000) + ";", "characters in a name"},
     };

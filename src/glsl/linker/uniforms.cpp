@@ -1,29 +1,42 @@
 #include "glsl/linker/uniforms.h"
 
 namespace tessera::glsl {
+namespace {
 
 static_assert(2 * kMaxSamplersPerStage <= shader::kMaxSamplers, "the limit for each stage must be enough");
 
-void UniformAllocator::allocate(StageLayout& stage) {
-    const Stage which = stage.shader.stage;
+bool isActiveUniform(const Variable& global) { return global.storage == Storage::Uniform && global.isActive; }
+
+// Words are packed tightly, so whatever fits by the specification's packing rules fits here.
+void checkUniformsFit(const Shader& shader) {
     int words = 0;
+    int samplers = 0;
+    for (const Variable* uniform : shader.globals) {
+        if (!isActiveUniform(*uniform)) continue;
+        words += uniform->type.words();
+        samplers += uniform->type.samplers();
+        if (words - samplers > 4 * kMaxUniformVectors) {
+            failToLink("the ", shader.stage, " exceeds the limit of ", kMaxUniformVectors,
+                       " uniform vectors");
+        }
+        if (samplers > kMaxSamplersPerStage) {
+            failToLink("the ", shader.stage, " exceeds the limit of ", kMaxSamplersPerStage, " samplers");
+        }
+    }
+}
+
+}  // namespace
+
+void UniformAllocator::allocate(StageLayout& stage) {
+    checkUniformsFit(stage.shader);
     for (const Variable* uniform : stage.shader.globals) {
-        if (uniform->storage != Storage::Uniform || !uniform->isActive) continue;
+        if (!isActiveUniform(*uniform)) continue;
         const auto [entry, isNew] =
             allocations_.try_emplace(uniform->name, Allocation{program_.uniformWords});
         Allocation& allocation = entry->second;
         if (isNew) flatten(std::string(uniform->name), uniform->type, allocation);
         stage.firstWords[uniform->number] = allocation.firstWord;
         stage.samplers.insert(stage.samplers.end(), allocation.samplers.begin(), allocation.samplers.end());
-
-        // Words are packed tightly, so whatever fits by the specification's packing rules fits here.
-        words += uniform->type.words() - static_cast<int>(allocation.samplers.size());
-        if (words > 4 * kMaxUniformVectors) {
-            failToLink("the ", which, " exceeds the limit of ", kMaxUniformVectors, " uniform vectors");
-        }
-        if (std::ssize(stage.samplers) > kMaxSamplersPerStage) {
-            failToLink("the ", which, " exceeds the limit of ", kMaxSamplersPerStage, " samplers");
-        }
     }
 }
 

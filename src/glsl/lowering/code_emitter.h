@@ -43,6 +43,7 @@ private:
     // emit_expressions.cpp
     Term evaluateTerm(const Expression& expression);
     Term combine(const Expression& binary, Term left);
+    Term apply(const Expression& operation, Term left, Term right) const;
     Mask evaluateCondition(const Expression& condition) { return Mask::fromId(evaluate(condition)[0]); }
     Mask conditionAmong(Mask lanes, const Expression& condition);
     Place locate(const Expression& expression);

@@ -53,13 +53,18 @@ Term CodeEmitter::evaluateTerm(const Expression& expression) {
 Term CodeEmitter::combine(const Expression& binary, Term left) {
     const NestingGuard guard = enter(binary.location);
     const Expression& right = binary.operand(1);
-    if (binary.op != Operator::And && binary.op != Operator::Or) {
-        return applyBinary(binary.op, binary.operand(0).type, std::move(left), right.type,
-                           evaluateTerm(right));
-    }
+    if (binary.op != Operator::And && binary.op != Operator::Or)
+        return apply(binary, std::move(left), evaluateTerm(right));
     const Mask first = Mask::fromId(left.value[0]);
     if (binary.op == Operator::And) return {{(first & conditionAmong(first, right)).id}};
     return {{(first | conditionAmong(!first, right)).id}};
+}
+
+Term CodeEmitter::apply(const Expression& operation, Term left, Term right) const {
+    Term result = applyBinary(operation.op, operation.operand(0).type, std::move(left),
+                              operation.operand(1).type, std::move(right));
+    if (!layout_.shader.needsInvariance) result.dropZeroProducts();
+    return result;
 }
 
 // Has its effects only in `lanes`, and means nothing in the others.
@@ -94,12 +99,11 @@ Words CodeEmitter::load(const Expression& expression) {
 
 Words CodeEmitter::assign(const Expression& assignment) {
     const Place target = locate(assignment.operand(0));
-    const Expression& source = assignment.operand(1);
+
     Words before;
     if (assignment.op != Operator::None) before = variables_.load(target);
-    Term term = evaluateTerm(source);
-    if (!before.empty())
-        term = applyBinary(assignment.op, target.type, {before}, source.type, std::move(term));
+    Term term = evaluateTerm(assignment.operand(1));
+    if (!before.empty()) term = apply(assignment, {before}, std::move(term));
     Words value = std::move(term).settle();
     variables_.store(target, value);
     return assignment.kind == Kind::PostAssign ? std::move(before) : std::move(value);

@@ -108,6 +108,19 @@ Words Term::settle() && {
                     [&](size_t i) { return component(value, i) * component(factor, i); });
 }
 
+void Term::dropZeroProducts() {
+    if (!isProduct()) return;
+    const size_t count = std::max(value.size(), factor.size());
+    const auto zeroWhereZero = [count](Words& target, const Words& other) {
+        target = generate(count, [&](size_t i) {
+            const F32 word = component(target, i);
+            return constantBits(component(other, i).id) == 0 && !constantBits(word.id) ? F32(0.f) : word;
+        });
+    };
+    zeroWhereZero(value, factor);
+    zeroWhereZero(factor, value);
+}
+
 Term applyBinary(Operator op, const Type& leftType, Term left, const Type& rightType, Term right) {
     if (op == Operator::Comma) return right;
     const size_t count = std::max(leftType.words(), rightType.words());
@@ -154,12 +167,22 @@ Words logicalNot(const Words& value) {
     return generate(value.size(), [&](size_t i) { return !component<Mask>(value, i); });
 }
 
-// Multiplies instead where that gives the same bits: by a power of two whose reciprocal is a normal float.
+// Division is slow, so a constant with few significant bits, such as 255 or 289, becomes a reciprocal in two
+// floats. Their error is below 2^-45, and a quotient by so short a number is never within 2^-41 of a tie, so
+// the bits are still those of true division, unless the result is so small that the low product underflows.
 F32 quotient(F32 a, F32 b) {
+    constexpr int32_t kLowSignificandBits = 0xff;
+    constexpr uint64_t kBitsBeyondFloat = (uint64_t{1} << 29) - 1;
     const int32_t bits = constantBits(b.id).value_or(0);
-    const int exponent = bits >> 23 & 0xff;
-    const bool isExact = (bits & 0x7fffff) == 0 && exponent >= 1 && exponent <= 253;
-    return isExact ? a * (1.f / b) : a / b;
+    const auto divisor = std::bit_cast<float>(bits);
+    const float size = divisor < 0 ? -divisor : divisor;
+    if ((bits & kLowSignificandBits) != 0 || !(size >= 0x1p-40f && size <= 0x1p40f)) return a / b;
+
+    // Cut toward zero, so that both parts have one sign and infinities and zeros come out right.
+    const double reciprocal = 1.0 / divisor;
+    const auto high = std::bit_cast<double>(std::bit_cast<uint64_t>(reciprocal) & ~kBitsBeyondFloat);
+    if (high == reciprocal) return a * static_cast<float>(high);
+    return mulAdd(a, static_cast<float>(high), a * static_cast<float>(reciprocal - high));
 }
 
 F32 dot(const Words& a, const Words& b) {

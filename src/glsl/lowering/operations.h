@@ -1,7 +1,7 @@
 // The operators and constructors, as IR.
 //
-// The optimizer changes no result's bits, so every choice of rounding is made here. Each depends on the
-// expression alone and never on the code around it, which is what makes gl_Position invariant.
+// The optimizer changes no result's bits, so every choice of rounding is made here. Where a shader needs
+// invariance, each choice depends on the expression alone and never on the code around it.
 #pragma once
 
 #include <span>
@@ -18,6 +18,8 @@ struct Term {
 
     bool isProduct() const { return !factor.empty(); }
     Words settle() &&;
+    // Takes x * 0 as 0 even if x is infinite or NaN, so that x, often a texture lookup, need not be computed.
+    void dropZeroProducts();
 };
 
 // Any binary operator but && and ||.

@@ -88,9 +88,9 @@ constexpr BuiltinFunction kFunctions[] = {
     row<Explicit>("texture2DProjLod", "4S3f 4S4f", Core, Stage::Vertex),
     row<Explicit>("textureCubeLod", "4C3f", Core, Stage::Vertex),
 
-    row<Explicit>("texture2DLodEXT", "4S2f", ShaderTextureLod, Stage::Fragment),
-    row<Explicit>("texture2DProjLodEXT", "4S3f 4S4f", ShaderTextureLod, Stage::Fragment),
-    row<Explicit>("textureCubeLodEXT", "4C3f", ShaderTextureLod, Stage::Fragment),
+    row<Explicit>("texture2DLodEXT", "4S2f", ShaderTextureLod),
+    row<Explicit>("texture2DProjLodEXT", "4S3f 4S4f", ShaderTextureLod),
+    row<Explicit>("textureCubeLodEXT", "4C3f", ShaderTextureLod),
     row<Gradients>("texture2DGradEXT", "4S222", ShaderTextureLod),
     row<Gradients>("texture2DProjGradEXT", "4S322 4S422", ShaderTextureLod),
     row<Gradients>("textureCubeGradEXT", "4C333", ShaderTextureLod),

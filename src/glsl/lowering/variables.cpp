@@ -150,7 +150,7 @@ void VariableStore::declare(const Variable& variable, const Words& initial) {
         homeOf(variable) = {Home::Kind::Variables, static_cast<int>(variables_.size())};
         for (vm::Id word : initial) variables_.push_back({vm::UntypedVariable(word)});
     }
-    checkLimit(variable.location, variables_.size() + localWords_, kMaxLiveWords,
+    checkLimit(variable.location, variables_.size() + values_.size(), kMaxLiveWords,
                "components in all variables");
 }
 
@@ -159,6 +159,8 @@ void VariableStore::declareInLocals(const Variable& variable, const Words& initi
     if (first == kNoLocals) {
         first = vm::Builder::current().allocateLocals(variable.type.words());
         localWords_ += initial.size();
+        checkLimit(variable.location, localWords_, kMaxLocalWords,
+                   "components in arrays with computed indices");
     }
     homeOf(variable) = {Home::Kind::Locals, first};
     // In every lane, so that not even a derivative can see what the memory held before.

@@ -116,7 +116,7 @@ void TypeParser::memberDeclaration(Structure& structure, std::vector<Member>& me
         members.push_back({name.name->text, type, base.precision, structure.words});
         structure.words += type.words();
         structure.containsArray |= type.containsArray();
-        structure.containsSampler |= type.containsSampler();
+        structure.samplers += type.samplers();
         if (type.structure) structure.depth = std::max(structure.depth, type.structure->depth + 1);
         checkSize(name.location, structure.words);
         checkLimit(name.location, members.size(), kMaxListLength, "members in a struct");
