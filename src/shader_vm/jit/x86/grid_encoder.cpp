@@ -136,6 +136,11 @@ void GridEncoder::loadWindowRows(const Fetch& fetch, int firstRow) {
         if (pair > 0) as_.lea(row, ptr[row + pitch * 2]);
         as_.vmovups(Assembler::vector(rows.getIdx(), 32), ptr[row]);
         as_.vinserti64x4(rows, rows, ptr[row + pitch], 1);
+
+        // Blocks usually come left to right, four to a cache line, so fetches take turns to ask for the next.
+        constexpr int kNextLine = 80;
+        const size_t turn = fetches_.size() % 4;
+        if (pair % 2 == static_cast<int>(turn / 2)) as_.prefetcht0(turn % 2 == 0 ? ptr[row + kNextLine] : ptr[row + pitch + kNextLine]);
     }
 }
 
