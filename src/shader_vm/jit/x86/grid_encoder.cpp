@@ -173,15 +173,18 @@ void GridEncoder::fetchWindow(Fetch& fetch) {
     const auto& [upper, lower] = fetch.masks;
     const std::span<const Vector> results = std::span(fetch.results).first(fetch.shape.results());
 
-    Xbyak::Label tall;
     as_.vptestmd(upper, nearNear, constantWord(kUpperRows));
     if (fetch.shape.is2x2) as_.vptestmd(lower, farFar, constantWord(kUpperRows));
-    as_.kortestw(upper, fetch.shape.is2x2 ? lower : upper);
-    as_.jnz(tall);
-    for (const Vector& result : results) as_.vpermi2d(result, rows01, rows23);
-    as_.jmp(fetch.done, kNear);
+    // Four rows may do. With mipmaps they seldom do for a 2x2 fetch, and the branch would be hard to predict.
+    if (!fetch.shape.is2x2 || !fetch.shape.hasGridNumbers) {
+        Xbyak::Label tall;
+        as_.kortestw(upper, fetch.shape.is2x2 ? lower : upper);
+        as_.jnz(tall);
+        for (const Vector& result : results) as_.vpermi2d(result, rows01, rows23);
+        as_.jmp(fetch.done, kNear);
+        as_.L(tall);
+    }
 
-    as_.L(tall);
     loadWindowRows(fetch, 4);
     for (size_t i = 0; i < results.size(); ++i) {
         const Xbyak::Opmask& lanes = fetch.masks[i / 2];

@@ -25,13 +25,13 @@ int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
                            [&](Id id) { return isWanted(schedule.code[id].op); });
     };
 
-    if (work < kShortKernel || localWords > kManyLocals) return vectorsPerItem(isa);
-    if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
+    const bool loops = uses([](Op op) { return op == Op::Loop; });
     // Quads take most of the general registers for their addresses, and a fetch most of AVX2's vectors.
-    const bool crowded =
-        uses([](Op op) { return op == Op::LoadQuads; }) || (isa == Isa::Avx2 && uses(isGridFetch));
-    const bool mostlyWaits = elapsed >= 2 * work || uses([](Op op) { return op == Op::Loop; });
-    return mostlyWaits && !crowded && work <= kMostWorkForFour ? 4 : 2;
+    const bool crowded = (uses([](Op op) { return op == Op::LoadQuads; }) && !loops) || (isa == Isa::Avx2 && uses(isGridFetch));
+
+    if ((work < kShortKernel && !loops) || localWords > kManyLocals) return vectorsPerItem(isa);
+    if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
+    return (loops || elapsed >= 2 * work) && !crowded && work <= kMostWorkForFour ? 4 : 2;
 }
 
 }  // namespace tessera::vm::jit::x86
