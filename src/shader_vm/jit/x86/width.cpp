@@ -19,19 +19,21 @@ constexpr int kManyLocals = 128;
 int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
     if (std::ssize(schedule.body) > 2 * kMostWorkForTwo) return 1;
     Schedule trial = schedule;
-    const auto [work, elapsed] = interleaveChains(trial, 1, vectorRegisters(isa));
+    const auto [work, elapsed] = interleaveChains(trial, 1, vectorRegisters(Isa::Avx512));
     const auto uses = [&](auto isWanted) {
         return std::any_of(schedule.body.begin(), schedule.body.end(),
                            [&](Id id) { return isWanted(schedule.code[id].op); });
     };
 
     const bool loops = uses([](Op op) { return op == Op::Loop; });
-    // Quads take most of the general registers for their addresses, and a fetch most of AVX2's vectors.
-    const bool crowded = (uses([](Op op) { return op == Op::LoadQuads; }) && !loops) || (isa == Isa::Avx2 && uses(isGridFetch));
 
     if ((work < kShortKernel && !loops) || localWords > kManyLocals) return vectorsPerItem(isa);
     if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
-    return (loops || elapsed >= 2 * work) && !crowded && work <= kMostWorkForFour ? 4 : 2;
+    if (work > kMostWorkForFour) return 2;
+    if (isa == Isa::Avx2) return work > 2 * kShortKernel && elapsed > 3 * work ? 4 : 2;
+    // The addresses of four items' quads are more than the general registers hold.
+    const bool loadsQuads = uses([](Op op) { return op == Op::LoadQuads; });
+    return loops || (elapsed >= 2 * work && !loadsQuads) ? 4 : 2;
 }
 
 }  // namespace tessera::vm::jit::x86
