@@ -55,11 +55,10 @@ private:
 
 std::unique_ptr<Kernel> generate(Schedule plan, int localWords, Isa isa, int width) {
     if (isa == Isa::Portable) return nullptr;
-    const RegisterFile registers = x86::registerFile(isa);
-    interleaveChains(plan, width, registers[Bank::Vector].count);
+    interleaveChains(plan, width, x86::liveValueLimit(isa));
     MachineProgram machine = x86::selectInstructions(plan, localWords, isa, width);
     removeDeadInstructions(machine);
-    const Allocation allocation = allocateRegisters(machine, registers);
+    const Allocation allocation = allocateRegisters(machine, x86::registerFile(isa));
     auto kernel =
         std::make_unique<CompiledKernel>(x86::encode(machine, allocation, isa), machine.bytesBelowFrame,
                                          allocation.slotBytes, width > x86::vectorsPerItem(isa));

@@ -13,6 +13,8 @@ namespace {
 using namespace Xbyak::util;  // The registers' names.
 
 constexpr auto kNear = Xbyak::CodeGenerator::T_NEAR;
+// Blocks usually come left to right, so the cache line this far on is soon wanted.
+constexpr int kNextLine = 80;
 constexpr int kWindow = 8;
 static_assert(kWindow <= Grid::kMinWidth && kWindow <= Grid::kMinHeight);
 
@@ -73,7 +75,11 @@ void GridEncoder::emitFetch(GridFetch shape, std::span<const Operand> operands) 
     fetch.far = shape.is2x2 ? as_.vector(next++->reg) : fetch.near;
     if (shape.hasGridNumbers) fetch.numbers = as_.vector(next->reg);
 
-    as_.isWide() ? fetchWindow(fetch) : fetchByQuads(fetch);
+    if (as_.isWide()) {
+        fetchWindow(fetch);
+    } else {
+        shape.is2x2 ? fetchAdjacent(fetch) : fetchByQuads(fetch);
+    }
     as_.L(fetch.done);
 }
 
@@ -81,7 +87,7 @@ void GridEncoder::emitOutOfLine() {
     if (fetches_.empty()) return;
     emitLaneLoop();
     for (Fetch& fetch : fetches_) {
-        if (as_.isWide()) {
+        if (as_.isWide() || fetch.shape.is2x2) {
             as_.L(fetch.byQuads);
             fetchByQuads(fetch);
             as_.jmp(fetch.done, kNear);
@@ -137,10 +143,11 @@ void GridEncoder::loadWindowRows(const Fetch& fetch, int firstRow) {
         as_.vmovups(Assembler::vector(rows.getIdx(), 32), ptr[row]);
         as_.vinserti64x4(rows, rows, ptr[row + pitch], 1);
 
-        // Blocks usually come left to right, four to a cache line, so fetches take turns to ask for the next.
-        constexpr int kNextLine = 80;
+        // Four blocks share a line, so fetches take turns at the rows.
+
         const size_t turn = fetches_.size() % 4;
-        if (pair % 2 == static_cast<int>(turn / 2)) as_.prefetcht0(turn % 2 == 0 ? ptr[row + kNextLine] : ptr[row + pitch + kNextLine]);
+        if (pair % 2 == static_cast<int>(turn / 2))
+            as_.prefetcht0(turn % 2 == 0 ? ptr[row + kNextLine] : ptr[row + pitch + kNextLine]);
     }
 }
 
@@ -198,11 +205,11 @@ void GridEncoder::fetchWindow(Fetch& fetch) {
 }
 
 // Gives each lane its grid's pitch and size, or goes on to the next way if a quad has several grids.
-void GridEncoder::describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size) {
+void GridEncoder::describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size, bool wantsSize) {
     if (!fetch.shape.hasGridNumbers) {
         as_.mov(fetch.generals[0], ptr[fetch.grids]);
         as_.vpbroadcastd(pitch, ptr[fetch.grids + kPitchAt]);
-        if (fetch.shape.is2x2) as_.vpbroadcastd(size, ptr[fetch.grids + kSizeAt]);
+        if (wantsSize) as_.vpbroadcastd(size, ptr[fetch.grids + kSizeAt]);
         return;
     }
     as_.vmovups(stash(kStashedNumbers), fetch.numbers);
@@ -224,14 +231,18 @@ void GridEncoder::describeQuads(Fetch& fetch, const Vector& pitch, const Vector&
     }
     as_.vmovups(stash(kStashedGrids), size);
     as_.vpshufd(pitch, size, 0xaa);
-    if (fetch.shape.is2x2) as_.vpshufd(size, size, 0xff);
+    if (wantsSize) as_.vpshufd(size, size, 0xff);
 }
 
-// x, plus the pitch times the y of `point`.
-void GridEncoder::wordOffsets(const Vector& to, const Vector& point, const Vector& x, const Vector& pitch) {
-    as_.vpsrld(to, point, 16);
-    as_.vpmulld(to, to, pitch);
-    as_.vpaddd(to, to, x);
+// For each row of the fetch: x, plus the pitch times the row's y.
+void GridEncoder::stashOffsets(const Fetch& fetch, const Vector& x, const Vector& pitch) {
+    const Vector offsets = as_.scratchVector();
+    for (int row = 0; row < (fetch.shape.is2x2 ? 2 : 1); ++row) {
+        as_.vpsrld(offsets, row == 0 ? fetch.near : fetch.far, 16);
+        as_.vpmulld(offsets, offsets, pitch);
+        as_.vpaddd(offsets, offsets, x);
+        as_.vmovups(stash(kStashedNear + row), offsets);
+    }
 }
 
 // Lanes must be asked for in order.
@@ -239,6 +250,7 @@ Xbyak::Address GridEncoder::laneAddress(const Fetch& fetch, int offsets, int lan
     const Xbyak::Reg64& words = fetch.generals[0];
     if (fetch.shape.hasGridNumbers && lane % 4 == 0) as_.mov(words, stash(kStashedGrids, 4 * lane));
     as_.movsxd(rax, dword[as_.frame(stashOffset(offsets) + 4 * lane)]);
+    if (!as_.isWide() && (lane == 0 || lane == 2)) as_.prefetcht0(ptr[words + rax * 4 + kNextLine]);
     return ptr[words + rax * 4];
 }
 
@@ -253,36 +265,41 @@ void GridEncoder::loadWords(const Fetch& fetch) {
     }
 }
 
-// Loads two neighbouring words for each lane, and picks one of them for x0 and one for x1.
-void GridEncoder::loadPairs(const Fetch& fetch, int row) {
-    const Vector scratch = as_.scratchVector();
-    const auto& [firstLanes, lastLanes, nearPicksRight, farPicksRight] = fetch.temporaries;
+// Loads two neighbouring words for each lane. `right` may be the first temporary.
+void GridEncoder::loadPairs(const Fetch& fetch, int row, const Vector& left, const Vector& right) {
+    const Vector& firstLanes = fetch.temporaries[0];
+    const Vector& lastLanes = fetch.temporaries[1];
     for (int lane = 0; lane < as_.lanes(); lane += 2) {
         const Vector& pairs = lane % 4 == 0 ? firstLanes : lastLanes;
-        const Vector part = Assembler::lowQuad(lane < 4 ? pairs : scratch);
+        const Vector part = Assembler::lowQuad(lane < 4 ? pairs : as_.scratchVector());
         as_.vmovq(part, laneAddress(fetch, kStashedNear + row, lane));
         as_.vmovhps(part, part, laneAddress(fetch, kStashedNear + row, lane + 1));
         if (lane >= 4) as_.insertQuad(pairs, pairs, part, lane / 4);
     }
-    const Vector& left = scratch;
-    const Vector& right = firstLanes;
     as_.vshufps(left, firstLanes, lastLanes, 0x88);
     as_.vshufps(right, firstLanes, lastLanes, 0xdd);
-    for (int column = 0; column < 2; ++column) {
-        const Vector& result = fetch.results[2 * row + column];
-        as_.isWide() ? as_.vblendmps(result | fetch.masks[column], left, right)
-                     : as_.vblendvps(result, left, right, column == 0 ? nearPicksRight : farPicksRight);
-    }
+}
+
+void GridEncoder::fetchAdjacent(Fetch& fetch) {
+    const auto& [pitch, x, step, unused] = fetch.temporaries;
+    as_.vpsubw(step, fetch.far, fetch.near);
+    as_.vpxor(step, step, constantWord(kOne));
+    as_.vptest(step, constantWord(kLowHalf));
+    as_.jnz(fetch.byQuads, kNear);
+    describeQuads(fetch, pitch, x, false);
+    as_.vpand(x, fetch.near, constantWord(kLowHalf));
+    stashOffsets(fetch, x, pitch);
+    loadPairs(fetch, 0, fetch.results[0], fetch.results[1]);
+    loadPairs(fetch, 1, fetch.results[2], fetch.results[3]);
 }
 
 void GridEncoder::fetchByQuads(Fetch& fetch) {
     const auto& [pitch, x, nearPicksRight, farPicksRight] = fetch.temporaries;
-    const Vector offsets = as_.scratchVector();
-    describeQuads(fetch, pitch, x);
+    const Vector scratch = as_.scratchVector();
+    describeQuads(fetch, pitch, x, fetch.shape.is2x2);
     if (!fetch.shape.is2x2) {
         as_.bitAnd(x, fetch.near, constantWord(kLowHalf));
-        wordOffsets(offsets, fetch.near, x, pitch);
-        as_.vmovups(stash(kStashedNear), offsets);
+        stashOffsets(fetch, x, pitch);
         loadWords(fetch);
         return;
     }
@@ -294,24 +311,29 @@ void GridEncoder::fetchByQuads(Fetch& fetch) {
     as_.bitAnd(x, x, constantWord(kLowHalf));
     as_.vpsubw(nearPicksRight, fetch.near, x);
     as_.vpsubw(farPicksRight, fetch.far, x);
-    as_.bitOr(offsets, nearPicksRight, farPicksRight);
+    as_.bitOr(scratch, nearPicksRight, farPicksRight);
     if (as_.isWide()) {
-        as_.vptestmd(k0, offsets, constantWord(kOutsidePair));
+        as_.vptestmd(k0, scratch, constantWord(kOutsidePair));
         as_.kortestw(k0, k0);
         as_.vptestmd(fetch.masks[0], nearPicksRight, constantWord(kOne));
         as_.vptestmd(fetch.masks[1], farPicksRight, constantWord(kOne));
     } else {
-        as_.vptest(offsets, constantWord(kOutsidePair));
+        as_.vptest(scratch, constantWord(kOutsidePair));
         as_.vpslld(nearPicksRight, nearPicksRight, 31);
         as_.vpslld(farPicksRight, farPicksRight, 31);
     }
     as_.jnz(fetch.byLanes, kNear);
 
-    for (int row = 0; row < 2; ++row) {
-        wordOffsets(offsets, row == 0 ? fetch.near : fetch.far, x, pitch);
-        as_.vmovups(stash(kStashedNear + row), offsets);
+    stashOffsets(fetch, x, pitch);
+    const Vector& left = scratch;
+    const Vector& right = fetch.temporaries[0];
+    for (int corner = 0; corner < 4; ++corner) {
+        const int column = corner % 2;
+        if (column == 0) loadPairs(fetch, corner / 2, left, right);
+        const Vector& result = fetch.results[corner];
+        as_.isWide() ? as_.vblendmps(result | fetch.masks[column], left, right)
+                     : as_.vblendvps(result, left, right, column == 0 ? nearPicksRight : farPicksRight);
     }
-    for (int row = 0; row < 2; ++row) loadPairs(fetch, row);
 }
 
 void GridEncoder::fetchByLanes(Fetch& fetch) {

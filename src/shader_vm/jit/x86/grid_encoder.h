@@ -1,10 +1,10 @@
 // Machine code for GatherGrid and GatherGrid2x2, which avoids the hardware's slow gathers.
 //
-// A fetch takes the first of three ways that its coordinates allow:
-//   window  All lanes lie in one 8x8 window of one grid: load its rows and permute them. AVX-512 only,
-//           since AVX2 has no permute across two registers.
-//   quads   Each quad names one grid, and x0 and x1 are at most one apart: one load for each lane and row.
-//   lanes   Anything else, such as the seam of a repeating texture: a scalar loop that all fetches share.
+// A fetch takes the first of these ways that its coordinates allow:
+//   window    AVX-512: all lanes lie in one 8x8 window of one grid. Load its rows and permute them.
+//   adjacent  AVX2, which has no permute across two registers: as below, but x1 is x0 + 1 in every lane.
+//   quads     Each quad names one grid, and x0 and x1 are at most one apart: one load for each lane and row.
+//   lanes     Anything else, such as the seam of a repeating texture: a scalar loop that all fetches share.
 #pragma once
 
 #include <deque>
@@ -51,12 +51,13 @@ private:
     void fetchWindow(Fetch& fetch);
     Xbyak::RegExp findWindow(Fetch& fetch);
     void loadWindowRows(const Fetch& fetch, int firstRow);
+    void fetchAdjacent(Fetch& fetch);
     void fetchByQuads(Fetch& fetch);
-    void describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size);
-    void wordOffsets(const Vector& to, const Vector& point, const Vector& x, const Vector& pitch);
+    void describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size, bool wantsSize);
+    void stashOffsets(const Fetch& fetch, const Vector& x, const Vector& pitch);
     Xbyak::Address laneAddress(const Fetch& fetch, int offsets, int lane);
     void loadWords(const Fetch& fetch);
-    void loadPairs(const Fetch& fetch, int row);
+    void loadPairs(const Fetch& fetch, int row, const Vector& left, const Vector& right);
     void fetchByLanes(Fetch& fetch);
     void emitLaneLoop();
 

@@ -7,8 +7,19 @@
 namespace tessera::vm::jit::x86 {
 namespace {
 
-// Whether the two halves of an item may differ in an instruction whose arguments are the same in both.
-bool dependsOnLane(Op op) { return op == Op::LaneIndex || op == Op::Load || op == Op::LoadQuads; }
+// Which instructions may differ between the lanes of one item.
+std::vector<uint8_t> findVarying(const Schedule& schedule) {
+    std::vector<uint8_t> varies(schedule.code.size());
+    for (size_t id = 0; id < varies.size(); ++id) {
+        const Instruction& instruction = schedule.code[id];
+        const Op op = instruction.op;
+        const std::span<const Id> arguments = instruction.arguments();
+        varies[id] =
+            op == Op::LaneIndex || op == Op::Load || op == Op::LoadQuads || effectOf(op) != Effect::None ||
+            std::any_of(arguments.begin(), arguments.end(), [&](Id argument) { return varies[argument]; });
+    }
+    return varies;
+}
 
 }  // namespace
 
@@ -19,7 +30,8 @@ Selector::Selector(const Schedule& schedule, int localWords, Isa isa, int width)
       partsPerItem_(vectorsPerItem(isa)),
       partCount_(std::max(width, partsPerItem_)),
       out_(isa, (partCount_ + partsPerItem_) * schedule.code.size()),
-      values_(partCount_ * schedule.code.size()) {}
+      values_(partCount_ * schedule.code.size()),
+      varies_(findVarying(schedule)) {}
 
 MachineProgram Selector::run() {
     const std::array inputs{out_.newResult(Bank::General), out_.newResult(Bank::General)};
@@ -48,22 +60,15 @@ MachineProgram Selector::run() {
 }
 
 void Selector::lowerPrologue() {
-    std::vector<uint8_t> differs(schedule_.code.size());
-    const auto argumentDiffers = [&](Id id) { return differs[schedule_.producer(id)] != 0; };
     for (Id id : schedule_.prologue) {
-        const std::span<const Id> arguments = instruction(id).arguments();
-        differs[id] = dependsOnLane(instruction(id).op) ||
-                      std::any_of(arguments.begin(), arguments.end(), argumentDiffers);
-        const int distinct = differs[id] ? partsPerItem_ : 1;
         for (part_ = 0; part_ < partCount_; ++part_) {
-            if (part_ < distinct) {
-                lower(id);
-            } else {
-                slotFor(id) = (&slotFor(id))[-distinct];
-            }
+            const int distinct = varies_[id] ? partsPerItem_ : 1;
+            part_ < distinct ? lower(id) : copyFromEarlierPart(id, distinct);
         }
     }
 }
+
+void Selector::copyFromEarlierPart(Id id, int partsBack) { slotFor(id) = (&slotFor(id))[-partsBack]; }
 
 // `count` is a positive multiple of `itemsPerRound`. No `firstItem` means zero.
 void Selector::lowerItemLoop(int itemsPerRound, const Operand& firstItem, const Operand& count) {
@@ -115,7 +120,9 @@ void Selector::lowerBody(Parts parts) {
         if (end != body.end() && !isControl(*end)) ++end;
         for (part_ = parts.first; part_ < parts.end; ++part_) {
             for (Id id : std::span(first, end)) {
-                if (instruction(id).op != Op::Argument) lower(id);
+                if (instruction(id).op == Op::Argument) continue;
+                const bool followsOtherHalf = firstLane() > 0 && part_ > parts.first;
+                followsOtherHalf && !varies_[id] ? copyFromEarlierPart(id, 1) : lower(id);
             }
         }
         first = end;

@@ -40,6 +40,7 @@ private:
     void lowerPhis(Id loop, Flow flow, Parts parts);
     void testAnyLane(Id mask, Parts parts);
     void lower(Id id);
+    void copyFromEarlierPart(Id id, int partsBack);
     Operand lowerScalar(Id id);
     Operand sumOf(Id a, Id b);
     Operand& slotFor(Id id) { return values_[static_cast<size_t>(id) * partCount_ + part_]; }
@@ -93,6 +94,7 @@ private:
     Emitter out_;
     Operand arguments_;
     std::vector<Operand> values_;    // For each instruction and part.
+    std::vector<uint8_t> varies_;    // For each instruction.
     std::vector<Quartet> quartets_;  // The value of an instruction with four results indexes this.
     std::vector<Id> openLoops_;
 };

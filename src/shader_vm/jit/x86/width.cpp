@@ -19,7 +19,7 @@ constexpr int kManyLocals = 128;
 int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
     if (std::ssize(schedule.body) > 2 * kMostWorkForTwo) return 1;
     Schedule trial = schedule;
-    const auto [work, elapsed] = interleaveChains(trial, 1, vectorRegisters(Isa::Avx512));
+    const auto [work, elapsed] = interleaveChains(trial, 1, liveValueLimit(Isa::Avx512));
     const auto uses = [&](auto isWanted) {
         return std::any_of(schedule.body.begin(), schedule.body.end(),
                            [&](Id id) { return isWanted(schedule.code[id].op); });
