@@ -74,6 +74,11 @@ TEST(Display, APointerToNoWindowSystemGivesNoDisplay) {
     void* unreadable = mmap(nullptr, 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     EXPECT_EQ(eglGetDisplay(zeros.data()), EGL_NO_DISPLAY);
     EXPECT_EQ(eglGetDisplay(unreadable), EGL_NO_DISPLAY);
+    for (const EGLenum platform : {EGL_PLATFORM_X11_KHR, EGL_PLATFORM_WAYLAND_KHR}) {
+        EXPECT_EGL_ERROR(
+            eglInitialize(eglGetPlatformDisplay(platform, unreadable, nullptr), nullptr, nullptr),
+            EGL_NOT_INITIALIZED);
+    }
     munmap(unreadable, 4096);
 }
 

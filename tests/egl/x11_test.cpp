@@ -16,11 +16,14 @@ namespace {
 
 class Xvfb {
 public:
-    explicit Xvfb(std::vector<std::string> options) {
+    Xvfb(const char* screen, const char* missingExtension) {
         int ends[2];
         if (pipe(ends) != 0) throw std::runtime_error("no pipe");
-        options.insert(options.begin(), {"Xvfb", "-displayfd", std::to_string(ends[1]), "-screen", "0",
-                                         "640x480x24", "-nolisten", "tcp", "-noreset", "-extension", "GLX"});
+        std::vector<std::string> options{"Xvfb",       "-displayfd", std::to_string(ends[1]),
+                                         "-screen",    "0",          screen,
+                                         "-nolisten",  "tcp",        "-noreset",
+                                         "-extension", "GLX"};
+        if (missingExtension) options.insert(options.end(), {"-extension", missingExtension});
         server.emplace(options);
         close(ends[1]);
         for (char digit = 0; read(ends[0], &digit, 1) == 1 && digit != '\n';) name += digit;
@@ -34,18 +37,25 @@ public:
 
 struct Variant {
     const char* name;
-    const char* missingExtension;
-    EGLint swapInterval;
+    EGLint swapInterval = 0;
+    bool sharesMemory = true;
+    const char* screen = "640x480x24";
+    const char* missingExtension = nullptr;
 };
+
+// Every colour that the tests show is exact in RGB565 too.
+Pixel pixelOf(XImage* image) {
+    const auto word = static_cast<uint32_t>(XGetPixel(image, 0, 0));
+    if (image->depth != 16) return fromArgb(image->depth == 32 ? word : word | 0xff000000);
+    const auto widen = [&](int shift, int top) {
+        return static_cast<uint8_t>((word >> shift & top) * 255 / top);
+    };
+    return {widen(11, 31), widen(5, 63), widen(0, 31), 255};
+}
 
 // Xlib's default error handler ends the process, so every test also shows that no error reaches the program.
 class X11 : public testing::TestWithParam<Variant> {
 protected:
-    static std::vector<std::string> serverOptions() {
-        if (!GetParam().missingExtension) return {};
-        return {"-extension", GetParam().missingExtension};
-    }
-
     ~X11() override {
         context.reset();
         if (x) XCloseDisplay(x);
@@ -82,7 +92,7 @@ protected:
     Pixel shown(int column, int row, Drawable drawable = None) const {
         if (GetParam().swapInterval == 0) eglWaitClient();
         XImage* image = XGetImage(x, drawable ? drawable : window, column, row, 1, 1, AllPlanes, ZPixmap);
-        const Pixel pixel = fromArgb(XGetPixel(image, 0, 0) | (image->depth == 32 ? 0 : 0xff000000));
+        const Pixel pixel = pixelOf(image);
         XDestroyImage(image);
         return pixel;
     }
@@ -100,7 +110,7 @@ protected:
         return EGL_SUCCESS;
     }
 
-    Xvfb xvfb{serverOptions()};
+    Xvfb xvfb{GetParam().screen, GetParam().missingExtension};
     Display* x = XOpenDisplay(xvfb.name.c_str());
     EGLDisplay display = initialized(eglGetDisplay(x));
     Window window = None;
@@ -157,7 +167,7 @@ TEST_P(X11, LeaksNothingOverManyResizes) {
     EXPECT_LE(countOwn("fd"), filesBefore + 2);
     const int inServer = countSharedBuffers(std::to_string(xvfb.server->process()));
     EXPECT_LE(inServer, 2);
-    EXPECT_EQ(inServer > 0, std::string_view(GetParam().name) != "NoSharedMemory");
+    EXPECT_EQ(inServer > 0, GetParam().sharesMemory);
     context.reset();
     XSync(x, False);
     EXPECT_EQ(countSharedBuffers(), 0);
@@ -167,7 +177,7 @@ TEST_P(X11, LeaksNothingOverManyResizes) {
 
 TEST_P(X11, TellsTheTrueAgeOfItsBuffers) {
     open(50, 40);
-    const auto colorOf = [](int frame) { return Pixel{static_cast<uint8_t>(frame), 0, 0, 255}; };
+    const auto colorOf = [](int frame) { return Pixel{static_cast<uint8_t>(frame * 255 / 7), 0, 0, 255}; };
     EXPECT_EQ(context->get(EGL_BUFFER_AGE_EXT), 0);
     for (int frame = 0; frame < 8; ++frame) {
         const EGLint age = context->get(EGL_BUFFER_AGE_EXT);
@@ -228,7 +238,7 @@ TEST_P(X11, KeepsTheDepthOfAFramebufferObjectOverASwap) {
 TEST_P(X11, RefusesWhatIsNotAFreeWindow) {
     open(50, 40);
     EGLConfig config = findConfig(display, {}, EGL_WINDOW_BIT);
-    const Pixmap pixmap = XCreatePixmap(x, window, 50, 40, 24);
+    const Pixmap pixmap = XCreatePixmap(x, window, 50, 40, DefaultDepth(x, 0));
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, window, nullptr), EGL_BAD_ALLOC);
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, window + 999, nullptr), EGL_BAD_NATIVE_WINDOW);
     EXPECT_EGL_ERROR(eglCreateWindowSurface(display, config, pixmap, nullptr), EGL_BAD_NATIVE_WINDOW);
@@ -306,10 +316,12 @@ TEST_P(X11, PacesFramesByTheSwapInterval) {
     EXPECT_GE(std::chrono::steady_clock::now() - start, 3 * 33ms);
 }
 
-INSTANTIATE_TEST_SUITE_P(Servers, X11,
-                         testing::Values(Variant{"Paced", nullptr, 1}, Variant{"Pipelined", nullptr, 0},
-                                         Variant{"NoSharedMemory", "MIT-SHM", 0}),
-                         [](const auto& variant) { return variant.param.name; });
+INSTANTIATE_TEST_SUITE_P(
+    Servers, X11,
+    testing::Values(Variant{.name = "Paced", .swapInterval = 1}, Variant{.name = "Pipelined"},
+                    Variant{.name = "NoSharedMemory", .sharesMemory = false, .missingExtension = "MIT-SHM"},
+                    Variant{.name = "SixteenBits", .sharesMemory = false, .screen = "640x480x16"}),
+    [](const auto& variant) { return variant.param.name; });
 
 }  // namespace
 }  // namespace tessera::test

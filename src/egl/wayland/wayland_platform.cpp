@@ -171,7 +171,7 @@ bool isWaylandDisplay(void* pointer) {
 }
 
 std::unique_ptr<Platform> openWaylandPlatform(void* native) {
-    if (!wayland().complete()) return nullptr;
+    if ((native && !isWaylandDisplay(native)) || !wayland().complete()) return nullptr;
     wl_display* display = native ? static_cast<wl_display*>(native) : wayland().wl_display_connect(nullptr);
     if (!display) return nullptr;
     auto connection = std::make_shared<WaylandConnection>(display, !native);

@@ -1,15 +1,19 @@
 #include "egl/x11/x11_platform.h"
 
+#include <array>
+
 #include "egl/x11/connection.h"
 #include "egl/x11/x11_window.h"
 
 namespace tessera::egl {
 namespace {
 
-// Whether the visual shows the words of a window's image as they are.
-bool showsBgra(const xcb_visualtype_t& visual) {
-    return visual._class == XCB_VISUAL_CLASS_TRUE_COLOR && visual.red_mask == 0xff0000 &&
-           visual.green_mask == 0xff00 && visual.blue_mask == 0xff;
+// Deeper visuals show the words of a window's image as they are; those of depth 16 take RGB565.
+bool isUsable(const xcb_visualtype_t& visual, int depth) {
+    using Masks = std::array<uint32_t, 3>;
+    const Masks wanted = depth == 16 ? Masks{0xf800, 0x7e0, 0x1f} : Masks{0xff0000, 0xff00, 0xff};
+    return visual._class == XCB_VISUAL_CLASS_TRUE_COLOR &&
+           Masks{visual.red_mask, visual.green_mask, visual.blue_mask} == wanted;
 }
 
 // The root window's visual if it will do, since its windows need no colour map of their own.
@@ -21,7 +25,7 @@ std::optional<Visual> findVisual(const xcb_screen_t& screen, int depth) {
         for (auto visuals = xcb().xcb_depth_visuals_iterator(depths.data); visuals.rem > 0;
              xcb().xcb_visualtype_next(&visuals)) {
             const xcb_visualid_t id = visuals.data->visual_id;
-            if (showsBgra(*visuals.data) && (!found || id == screen.root_visual)) {
+            if (isUsable(*visuals.data, depth) && (!found || id == screen.root_visual)) {
                 found = {static_cast<EGLint>(id), XCB_VISUAL_CLASS_TRUE_COLOR, depth == 32};
             }
         }
@@ -65,7 +69,7 @@ std::unique_ptr<Platform> openScreen(const std::shared_ptr<X11Connection>& conne
     for (int skipped = 0; skipped < screen; ++skipped) xcb().xcb_screen_next(&screens);
 
     std::vector<Visual> visuals;
-    for (const int depth : {24, 32}) {
+    for (const int depth : {screens.data->root_depth == 16 ? 16 : 24, 32}) {
         const std::optional<Visual> visual = findVisual(*screens.data, depth);
         if (visual && setup->image_byte_order == XCB_IMAGE_ORDER_LSB_FIRST) visuals.push_back(*visual);
     }
@@ -85,7 +89,7 @@ std::unique_ptr<Platform> openDefaultServer(int screen, bool xlibTypes) {
 
 std::unique_ptr<Platform> openXlibPlatform(void* display, int screen) {
     if (!display) return openDefaultServer(screen, true);
-    if (!xcb().complete()) return nullptr;
+    if (!isXlibDisplay(display) || !xcb().complete()) return nullptr;
     return openScreen(borrowXlibConnection(display), screen < 0 ? defaultXlibScreen(display) : screen, true);
 }
 

@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 
-#include <cstring>
+#include <algorithm>
 
 namespace tessera::egl {
 namespace {
@@ -19,6 +19,15 @@ bool canShareMemory(const Use& x) {
         return false;
     const auto version = x.await(xcbShm().xcb_shm_query_version_reply, xcbShm().xcb_shm_query_version(x));
     return version && std::pair<int, int>(version->major_version, version->minor_version) >= std::pair(1, 2);
+}
+
+// Two pixels go in each word.
+void packRgb565(const uint32_t* from, int count, uint32_t* to) {
+    const auto narrow = [](uint32_t bgra) {
+        return (bgra >> 8 & 0xf800) | (bgra >> 5 & 0x7e0) | (bgra >> 3 & 0x1f);
+    };
+    for (int i = 0; i < count; i += 2)
+        to[i / 2] = narrow(from[i]) | (i + 1 < count ? narrow(from[i + 1]) << 16 : 0);
 }
 
 // A window or a pixmap, and what it takes to put pixels into it.
@@ -41,6 +50,7 @@ public:
 
 private:
     void putThroughSocket(const Use& x, const SharedPixels& pixels, const Area& area);
+    void putPiece(const Use& x, const SharedPixels& pixels, const Area& piece);
 
     const std::shared_ptr<X11Connection> connection_;
     const xcb_drawable_t drawable_;
@@ -57,10 +67,10 @@ Canvas::Canvas(std::shared_ptr<X11Connection> connection, xcb_drawable_t drawabl
     const Use x(*connection_);
     const auto geometry = x.geometryOf(drawable_);
     require(geometry != nullptr, missingError);
-    require(geometry->depth == 24 || geometry->depth == 32, EGL_BAD_MATCH);
+    require(geometry->depth == 16 || geometry->depth == 24 || geometry->depth == 32, EGL_BAD_MATCH);
     initialSize_ = {geometry->width, geometry->height};
     depth_ = geometry->depth;
-    sharesMemory_ = canShareMemory(x);
+    sharesMemory_ = depth_ != 16 && canShareMemory(x);
     graphics_ = xcb().xcb_generate_id(x);
     const uint32_t exposures = 0;
     x.ignore(xcb().xcb_create_gc_checked(x, graphics_, drawable_, XCB_GC_GRAPHICS_EXPOSURES, &exposures));
@@ -99,20 +109,31 @@ void Canvas::put(const Use& x, const SharedPixels& pixels, xcb_shm_seg_t segment
 // In pieces that each fit one request.
 void Canvas::putThroughSocket(const Use& x, const SharedPixels& pixels, const Area& area) {
     const int capacity = static_cast<int>(staging_.size());
-    for (int left = area.x; left < area.x + area.width; left += capacity) {
-        const int width = std::min(capacity, area.x + area.width - left);
-        for (int top = area.y; top < area.y + area.height; top += capacity / width) {
-            const int rows = std::min(capacity / width, area.y + area.height - top);
-            for (int row = 0; row < rows; ++row) {
-                std::copy_n(pixels.rowFromTop(top + row) + left, width,
-                            staging_.begin() + ptrdiff_t{row} * width);
-            }
-            x.ignore(xcb().xcb_put_image_checked(x, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, graphics_, width,
-                                                 rows, static_cast<int16_t>(left), static_cast<int16_t>(top),
-                                                 0, depth_, sizeof(uint32_t) * width * rows,
-                                                 reinterpret_cast<const uint8_t*>(staging_.data())));
+    const int width = std::min(capacity, area.width);
+    const int height = capacity / width;
+    for (int top = 0; top < area.height; top += height) {
+        for (int left = 0; left < area.width; left += width) {
+            putPiece(x, pixels,
+                     {area.x + left, area.y + top, std::min(width, area.width - left),
+                      std::min(height, area.height - top)});
         }
     }
+}
+
+void Canvas::putPiece(const Use& x, const SharedPixels& pixels, const Area& piece) {
+    const size_t rowWords = depth_ == 16 ? (piece.width + 1) / 2 : piece.width;
+    for (int row = 0; row < piece.height; ++row) {
+        const uint32_t* from = pixels.rowFromTop(piece.y + row) + piece.x;
+        if (depth_ == 16) {
+            packRgb565(from, piece.width, &staging_[row * rowWords]);
+        } else {
+            std::copy_n(from, piece.width, &staging_[row * rowWords]);
+        }
+    }
+    x.ignore(xcb().xcb_put_image_checked(
+        x, XCB_IMAGE_FORMAT_Z_PIXMAP, drawable_, graphics_, piece.width, piece.height,
+        static_cast<int16_t>(piece.x), static_cast<int16_t>(piece.y), 0, depth_,
+        sizeof(uint32_t) * rowWords * piece.height, reinterpret_cast<const uint8_t*>(staging_.data())));
 }
 
 class X11Buffer final : public WindowBuffer {

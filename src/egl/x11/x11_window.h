@@ -7,7 +7,7 @@
 
 namespace tessera::egl {
 
-// Both check that the drawable exists and has a depth of 24 or 32.
+// Both check that the drawable exists and has a depth of 16, 24 or 32.
 std::unique_ptr<NativeWindow> openX11Window(const std::shared_ptr<X11Connection>& connection,
                                             xcb_window_t window);
 void copyToX11Pixmap(const std::shared_ptr<X11Connection>& connection, const SharedPixels& pixels,
