@@ -20,21 +20,23 @@ size_t argumentCount(const ReferenceTexture& model, LodSource lod) {
     return coordinates + int{model.sampler.depthCompare.has_value()} + lodArguments;
 }
 
-LaneKernel lookupKernel(const ReferenceTexture& model, const SamplerKey& key, LodSource lod) {
+LaneKernel lookupKernel(const ReferenceTexture& model, const SamplerKey& key, LodSource lod,
+                        bool isOnlyLookup = true) {
     return {argumentCount(model, lod), [&](const std::vector<vm::I32>& in) {
                 std::vector<vm::Id> arguments{vm::Mask(true).id};
                 for (const vm::I32 word : in) arguments.push_back(fromBits(word).id);
                 const shader::TextureCall call{0, model.shape, lod, model.sampler.depthCompare.has_value()};
-                return wordsOf(emitSample(key, vm::argument(2), call, arguments));
+                return wordsOf(emitSample(key, vm::argument(2), call, arguments, isOnlyLookup));
             }};
 }
 
-std::vector<Row> lookUp(const ReferenceTexture& model, LodSource lod, const std::vector<Arguments>& lanes) {
+std::vector<Row> lookUp(const ReferenceTexture& model, LodSource lod, const std::vector<Arguments>& lanes,
+                        bool isOnlyLookup = true) {
     std::vector<Row> rows;
     for (const Arguments& lane : lanes)
         std::transform(lane.begin(), lane.end(), std::back_inserter(rows.emplace_back()), wordOf);
     const Texture texture = model.texture();
-    return lookupKernel(model, texture.key(), lod).run(rows, texture.descriptor());
+    return lookupKernel(model, texture.key(), lod, isOnlyLookup).run(rows, texture.descriptor());
 }
 
 ReferenceTexture randomTexture(Random& random) {
@@ -108,6 +110,18 @@ TEST(Sampling, IsExactAtTexelCentres) {
             for (size_t i = 0; i < 4 * lanes.size(); ++i)
                 ASSERT_EQ(floatOf(linear[i / 4][i % 4]), floatOf(nearest[i / 4][i % 4]));
         }
+    }
+}
+
+TEST(Sampling, ShortcutsChangeNoBit) {
+    Random random;
+    for (const Format format : colorFormats()) {
+        const ReferenceTexture model(TextureShape::Flat, format, {8, 8, 1},
+                                     {.wrap{Wrap::ClampToEdge, Wrap::ClampToEdge}}, random);
+        std::vector<Arguments> lanes(256);
+        for (Arguments& lane : lanes) lane = {random.below(17) / 16.0, random.below(17) / 16.0};
+        ASSERT_EQ(lookUp(model, LodSource::Implicit, lanes, true),
+                  lookUp(model, LodSource::Implicit, lanes, false));
     }
 }
 

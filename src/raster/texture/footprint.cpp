@@ -28,6 +28,14 @@ T fromLane(T value, int lane) {
     return quadShuffle(value, lane, lane, lane, lane);
 }
 
+// The taps of a filter kernel differ by constants. Without those, they share one level of detail.
+F32 withoutOffset(F32 coordinate) {
+    const Builder& builder = Builder::current();
+    const Instruction& sum = builder[coordinate.id];
+    if (sum.op != Op::FAdd && sum.op != Op::FSub) return coordinate;
+    return builder.constantBits(sum.args[1]) ? F32::fromId(sum.args[0]) : coordinate;
+}
+
 }  // namespace
 
 Footprint::Footprint(const shader::TextureCall& call, Address descriptor, std::span<const Id> arguments)
@@ -78,8 +86,10 @@ F32 Footprint::squaredTexels(const Coordinates& projected) const {
 // d/dx in lane 1 of each quad and d/dy in lane 2, so that one computation measures both.
 Coordinates Footprint::changeAcrossQuad() const {
     Coordinates change;
-    for (int axis = 0; axis < coordinateCount_; ++axis)
-        change[axis] = given_[axis] - fromLane(given_[axis], 0);
+    for (int axis = 0; axis < coordinateCount_; ++axis) {
+        const F32 coordinate = withoutOffset(given_[axis]);
+        change[axis] = coordinate - fromLane(coordinate, 0);
+    }
     return change;
 }
 

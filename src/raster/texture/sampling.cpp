@@ -15,6 +15,13 @@ using shader::TextureShape;
 // Stands for level 0 wherever a level is asked for.
 constexpr I32 kBaseLevel;
 
+// The state in which toolkits and compositors draw their images, mostly one texel to a pixel.
+bool looksLikeAPicture(const SamplerKey& key) {
+    return key.shape == TextureShape::Flat && key.mipFilter == MipFilter::None &&
+           !infoOf(key.format).isFloatingPoint() && key.wrap[0] == Wrap::ClampToEdge &&
+           key.wrap[1] == Wrap::ClampToEdge;
+}
+
 class SampleVariable {
 public:
     explicit SampleVariable(const Sample& initial = {0, 0, 0, 0})
@@ -33,11 +40,12 @@ private:
 class Lookup {
 public:
     Lookup(const SamplerKey& key, Address descriptor, const shader::TextureCall& call,
-           std::span<const Id> arguments)
+           std::span<const Id> arguments, bool isOnlyLookup)
         : key_(key),
           descriptor_(descriptor),
           planes_(infoOf(key.format).planes),
           anisotropic_(key.anisotropic && call.lod != shader::LodSource::Explicit),
+          expectsCopies_(isOnlyLookup && looksLikeAPicture(key)),
           wanted_(Mask::fromId(arguments[0])),
           footprint_(call, descriptor, arguments.subspan(1)),
           arithmetic_(key, footprint_.referenceDepth()) {}
@@ -114,11 +122,21 @@ private:
 
         const TexelSpan x = axis(0, level).linear(at[0]);
         const TexelSpan y = axis(1, level).linear(at[1]);
+        if (expectsCopies_) return bilinearOrCopy(x, y);
         if (key_.shape != TextureShape::Volume) return bilinear(imageNumber(level, footprint_.face()), x, y);
         const TexelSpan z = axis(2, level).linear(at[2]);
         const Sample front = bilinear(imageNumber(level, z.first), x, y);
         return arithmetic_.lerp(front, bilinear(imageNumber(level, z.second), x, y),
                                 Weight::fractionOf(z.position));
+    }
+
+    // On a texel's centre three of the four weights are zero, so both ways give the same bits.
+    Sample bilinearOrCopy(const TexelSpan& x, const TexelSpan& y) const {
+        const Mask onCentre = ((x.position | y.position) & (kFractionOne - 1)) == 0;
+        SampleVariable result;
+        when(wanted_ & onCentre, [&] { result.set(arithmetic_.fromTexel(fetch(0, x.first, y.first))); });
+        when(andNot(wanted_, onCentre), [&] { result.set(bilinear(0, x, y)); });
+        return result.get();
     }
 
     Sample bilinear(I32 image, const TexelSpan& x, const TexelSpan& y) const {
@@ -142,10 +160,13 @@ private:
         const I32 y = axis(1, level).nearest(at[1]);
         const I32 layer =
             key_.shape == TextureShape::Volume ? axis(2, level).nearest(at[2]) : footprint_.face();
+        return fetch(imageNumber(level, layer), x, y);
+    }
+
+    Texel fetch(I32 image, I32 x, I32 y) const {
         Texel texel;
-        for (int plane = 0; plane < planes_; ++plane) {
-            texel[plane] = gatherGrid(grids(plane), imageNumber(level, layer) * planes_, x, y);
-        }
+        for (int plane = 0; plane < planes_; ++plane)
+            texel[plane] = gatherGrid(grids(plane), image * planes_, x, y);
         return texel;
     }
 
@@ -167,6 +188,7 @@ private:
     Address descriptor_;
     int planes_;
     bool anisotropic_;
+    bool expectsCopies_;
     Mask wanted_;
     Footprint footprint_;
     SampleArithmetic arithmetic_;
@@ -175,9 +197,9 @@ private:
 }  // namespace
 
 Color emitSample(const SamplerKey& key, Address descriptor, const shader::TextureCall& call,
-                 std::span<const Id> arguments) {
+                 std::span<const Id> arguments, bool isOnlyLookup) {
     if (!key.present || key.shape != call.shape) return {0.f, 0.f, 0.f, 1.f};
-    return Lookup(key, descriptor, call, arguments).color();
+    return Lookup(key, descriptor, call, arguments, isOnlyLookup).color();
 }
 
 }  // namespace tessera::raster
