@@ -60,13 +60,17 @@ inline float fusedMulAdd(float a, float b, float c) {
 #if defined(__FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA)
     return __builtin_fmaf(a, b, c);
 #else
-    // The product is exact in a double. Rounding the sum to odd keeps the second rounding, to float, honest.
+    // The product is exact in a double. Rounding twice errs only if the first rounding lands on a tie between
+    // two floats, and then what it lost says which way to go.
     const double product = double{a} * b;
     const double sum = product + c;
-    const double fromC = sum - product;
-    const double error = (product - (sum - fromC)) + (c - fromC);
     auto bits = std::bit_cast<uint64_t>(sum);
-    if (error < 0 || error > 0) bits = (bits - ((error < 0) != (sum < 0) ? 1 : 0)) | 1;
+    if ((bits & 0x1fffffff) != 0x10000000) [[likely]]
+        return static_cast<float>(sum);
+
+    const double fromC = sum - product;
+    const double lost = (product - (sum - fromC)) + (c - fromC);
+    if (lost != 0) bits = (lost < 0) == (sum < 0) ? bits + 1 : bits - 1;
     return static_cast<float>(std::bit_cast<double>(bits));
 #endif
 }

@@ -16,8 +16,12 @@ struct Register {
     bool operator==(const Register&) const = default;
 };
 
-// Without optimization, a handler's call to the next takes stack. A jump gives it back.
-constexpr size_t kMaxStepsWithoutJump = 32;
+// Unless the compiler turns it into a jump, a handler's call to the next takes stack. A kJump gives it back.
+#ifdef __OPTIMIZE__
+constexpr size_t kMaxStepsWithoutJump = 48;
+#else
+constexpr size_t kMaxStepsWithoutJump = 2;
+#endif
 
 // Hands out the most recently freed register first, as it is the likeliest to be in the cache.
 class RegisterFile {

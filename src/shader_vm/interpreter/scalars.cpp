@@ -10,11 +10,8 @@ ScalarBatch& batchAt(std::byte* registers, uint32_t offset) {
 }
 
 void fill(ScalarBatch& result, auto valueOfItem) {
-    // A local cannot overlap the arguments, which lets the compiler use vectors.
-    ScalarBatch values;
 #pragma GCC unroll 8
-    for (size_t item = 0; item < kMaxBatchItems; ++item) values[item] = valueOfItem(item);
-    result = values;
+    for (size_t item = 0; item < kMaxBatchItems; ++item) result[item] = valueOfItem(item);
 }
 
 template <typename T>
