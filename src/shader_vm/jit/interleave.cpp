@@ -1,6 +1,7 @@
 #include "shader_vm/jit/interleave.h"
 
 #include <algorithm>
+#include <cstring>
 
 namespace tessera::vm::jit {
 namespace {
@@ -54,6 +55,7 @@ public:
 
 private:
     static constexpr int kLookahead = 160;
+    static constexpr int kMostCandidates = 16;
 
     const Instruction& at(Id id) const { return schedule_.code[id]; }
     bool isPure(Id id) const { return effectOf(at(id).op) == Effect::None; }
@@ -126,10 +128,12 @@ private:
     Id choose(int head) const {
         Id best = given_[head];
         int bestTime = startTime(best);
-        const auto end = ready_.begin() + std::min(head + kLookahead, static_cast<int>(given_.size()));
-        for (auto next = ready_.begin() + head;
-             bestTime > now_ && (next = std::find(next + 1, end, 1)) != end;) {
-            const Id candidate = given_[next - ready_.begin()];
+        const uint8_t* next = &ready_[head];
+        const uint8_t* last = &ready_[std::min<size_t>(head + kLookahead, ready_.size() - 1)];
+        for (int tried = 0; tried < kMostCandidates && bestTime > now_; ++tried) {
+            next = static_cast<const uint8_t*>(std::memchr(next + 1, 1, last - next));
+            if (!next) break;
+            const Id candidate = given_[next - ready_.data()];
             if (const int time = startTime(candidate); time < bestTime && fitsInRegisters(candidate)) {
                 best = candidate;
                 bestTime = time;

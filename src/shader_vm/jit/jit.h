@@ -1,5 +1,5 @@
 // The back end that turns a program into machine code:
-//   schedule -> choose instructions -> allocate registers -> encode -> map as executable.
+//   schedule -> interleave -> choose instructions -> allocate registers -> encode -> map as executable.
 // Choosing and encoding belong to the processor's folder; the other steps know no instruction set.
 #pragma once
 

@@ -16,7 +16,7 @@ namespace tessera::vm::jit::x86 {
 
 class GridEncoder {
 public:
-    static constexpr size_t kMaxBytesPerFetch = 2048;
+    static constexpr size_t kMaxBytesPerFetch = 3072;
     static constexpr size_t kMaxSharedBytes = 1024;
 
     explicit GridEncoder(Assembler& assembler) : as_(assembler) {}

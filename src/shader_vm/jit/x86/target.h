@@ -24,7 +24,7 @@ inline RegisterFile registerFile(Isa isa) {
 }
 
 // How many values to keep in flight for the sake of interleaving. Beyond this, spills cost more than waits.
-constexpr int liveValueLimit(Isa isa) { return isa == Isa::Avx512 ? 28 : 8; }
+constexpr int liveValueLimit(Isa isa) { return isa == Isa::Avx512 ? 28 : 14; }
 
 // How many vectors should run side by side: 1, 2 or 4.
 int chooseWidth(const Schedule& schedule, int localWords, Isa isa);

@@ -30,10 +30,11 @@ int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
     if ((work < kShortKernel && !loops) || localWords > kManyLocals) return vectorsPerItem(isa);
     if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
     if (work > kMostWorkForFour) return 2;
+    if (loops) return 4;
     if (isa == Isa::Avx2) return work > 2 * kShortKernel && elapsed > 3 * work ? 4 : 2;
     // The addresses of four items' quads are more than the general registers hold.
     const bool loadsQuads = uses([](Op op) { return op == Op::LoadQuads; });
-    return loops || (elapsed >= 2 * work && !loadsQuads) ? 4 : 2;
+    return elapsed >= 2 * work && !loadsQuads ? 4 : 2;
 }
 
 }  // namespace tessera::vm::jit::x86
