@@ -144,15 +144,17 @@ void glTexParameteriv(GLenum target, GLenum pname, const GLint* params) noexcept
 }
 
 void glGetTexParameterfv(GLenum target, GLenum pname, GLfloat* params) noexcept {
-    const ScopedFloatMode floatMode;
-    enterShared(
-        [&](Context& context) { queryParameter(boundTexture(context, target), pname).store(params); });
+    enterShared([&](Context& context) {
+        const ScopedFloatMode floatMode;
+        queryParameter(boundTexture(context, target), pname).store(params);
+    });
 }
 
 void glGetTexParameteriv(GLenum target, GLenum pname, GLint* params) noexcept {
-    const ScopedFloatMode floatMode;
-    enterShared(
-        [&](Context& context) { queryParameter(boundTexture(context, target), pname).store(params); });
+    enterShared([&](Context& context) {
+        const ScopedFloatMode floatMode;
+        queryParameter(boundTexture(context, target), pname).store(params);
+    });
 }
 
 void glGenerateMipmap(GLenum target) noexcept {

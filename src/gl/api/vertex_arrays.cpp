@@ -130,13 +130,17 @@ void glVertexAttrib3fv(GLuint index, const GLfloat* v) noexcept { setConstant(in
 void glVertexAttrib4fv(GLuint index, const GLfloat* v) noexcept { setConstant(index, v, 4); }
 
 void glGetVertexAttribfv(GLuint index, GLenum pname, GLfloat* params) noexcept {
-    const ScopedFloatMode floatMode;
-    enter([&](Context& context) { queryAttribute(context, index, pname).store(params); });
+    enter([&](Context& context) {
+        const ScopedFloatMode floatMode;
+        queryAttribute(context, index, pname).store(params);
+    });
 }
 
 void glGetVertexAttribiv(GLuint index, GLenum pname, GLint* params) noexcept {
-    const ScopedFloatMode floatMode;
-    enter([&](Context& context) { queryAttribute(context, index, pname).store(params); });
+    enter([&](Context& context) {
+        const ScopedFloatMode floatMode;
+        queryAttribute(context, index, pname).store(params);
+    });
 }
 
 void glGetVertexAttribPointerv(GLuint index, GLenum pname, void** pointer) noexcept {

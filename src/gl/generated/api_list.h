@@ -230,6 +230,7 @@
     " GL_EXT_unpack_subimage" \
     " GL_KHR_debug" \
     " GL_NV_draw_buffers" \
+    " GL_NV_fbo_color_attachments" \
     " GL_NV_framebuffer_blit" \
     " GL_NV_pack_subimage" \
     " GL_OES_EGL_image" \
