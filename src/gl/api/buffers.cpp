@@ -36,9 +36,8 @@ void requireUnmapped(const Buffer& buffer) {
     if (buffer.mapping) fail(GL_INVALID_OPERATION, "buffer %u is mapped", buffer.name);
 }
 
-const Buffer::Mapping& mappingOf(const Buffer& buffer) {
+void requireMapped(const Buffer& buffer) {
     if (!buffer.mapping) fail(GL_INVALID_OPERATION, "buffer %u is not mapped", buffer.name);
-    return *buffer.mapping;
 }
 
 void requireMapAccess(GLbitfield access) {
@@ -54,23 +53,27 @@ void requireMapAccess(GLbitfield access) {
     }
 }
 
-// For a write that replaces everything: draws in flight keep the old storage, and nothing is copied for them.
-std::byte* prepareOverwrite(Context& context, Buffer& buffer) {
-    const size_t size = buffer.storage->size();
-    if (buffer.storage.use_count() > 1) buffer.storage = std::make_shared<raster::Buffer>(size);
-    return context.renderer.queue().prepareWrite(buffer.storage, 0, size);
+// Null `data` gives zeros. Draws in flight keep the old storage, so nothing waits and nothing old is copied.
+void replaceContents(Context& context, Buffer& buffer, GLsizeiptr size, const void* data) {
+    if (!data) {
+        buffer.storage = std::make_shared<raster::Buffer>(size);
+    } else if (size > 0 && size == buffer.size() && buffer.storage.use_count() == 1) {
+        // The data may come from a mapping of this very buffer.
+        std::memmove(context.renderer.queue().prepareWrite(buffer.storage, 0, size), data, size);
+    } else {
+        buffer.storage = std::make_shared<raster::Buffer>(size, data);
+    }
 }
 
 void* map(Context& context, Buffer& buffer, GLintptr offset, GLsizeiptr length, GLbitfield access) {
     requireUnmapped(buffer);
     const bool invalidatesAll = (access & GL_MAP_INVALIDATE_BUFFER_BIT_EXT) ||
                                 ((access & GL_MAP_INVALIDATE_RANGE_BIT_EXT) && length == buffer.size());
-    std::byte* pointer = buffer.storage->data() + offset;
-    if (invalidatesAll) {
-        pointer = prepareOverwrite(context, buffer) + offset;
-    } else if (access & GL_MAP_WRITE_BIT_EXT) {
-        pointer = context.renderer.queue().prepareWrite(buffer.storage, offset, length);
-    }
+    if (invalidatesAll && buffer.storage.use_count() > 1)
+        replaceContents(context, buffer, buffer.size(), nullptr);
+    std::byte* pointer = access & GL_MAP_WRITE_BIT_EXT
+                             ? context.renderer.queue().prepareWrite(buffer.storage, offset, length)
+                             : buffer.storage->data() + offset;
     buffer.mapping = {pointer, length, access};
     return pointer;
 }
@@ -117,15 +120,7 @@ void glBufferData(GLenum target, GLsizeiptr size, const void* data, GLenum usage
         requireOneOf("usage", usage, {GL_STATIC_DRAW, GL_DYNAMIC_DRAW, GL_STREAM_DRAW});
         requireNotNegative("size", size);
         Buffer& buffer = boundBuffer(context, target);
-
-        if (!data) {
-            buffer.storage = std::make_shared<raster::Buffer>(size);
-        } else if (size > 0 && size == buffer.size() && buffer.storage.use_count() == 1) {
-            // The data may come from the mapping that this call ends.
-            std::memmove(prepareOverwrite(context, buffer), data, size);
-        } else {
-            buffer.storage = std::make_shared<raster::Buffer>(size, data);
-        }
+        replaceContents(context, buffer, size, data);
         buffer.usage = usage;
         buffer.mapping.reset();
     });
@@ -137,6 +132,7 @@ void glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void
         requireRange(offset, size, buffer.size());
         requireUnmapped(buffer);
         if (size == 0 || !data) return;
+        if (size == buffer.size()) return replaceContents(context, buffer, size, data);
         std::memcpy(context.renderer.queue().prepareWrite(buffer.storage, offset, size), data, size);
     });
 }
@@ -176,18 +172,19 @@ void* glMapBufferRangeEXT(GLenum target, GLintptr offset, GLsizeiptr length, GLb
 // A mapping is the buffer's own memory, so a flush has only to be checked.
 void glFlushMappedBufferRangeEXT(GLenum target, GLintptr offset, GLsizeiptr length) noexcept {
     enterShared([&](Context& context) {
-        const Buffer::Mapping& mapping = mappingOf(boundBuffer(context, target));
-        if (!(mapping.access & GL_MAP_FLUSH_EXPLICIT_BIT_EXT)) {
+        const Buffer& buffer = boundBuffer(context, target);
+        requireMapped(buffer);
+        if (!(buffer.mapping->access & GL_MAP_FLUSH_EXPLICIT_BIT_EXT)) {
             fail(GL_INVALID_OPERATION, "the buffer was not mapped for explicit flushes");
         }
-        requireRange(offset, length, mapping.length);
+        requireRange(offset, length, buffer.mapping->length);
     });
 }
 
 GLboolean glUnmapBufferOES(GLenum target) noexcept {
     return enterShared([&](Context& context) {
         Buffer& buffer = boundBuffer(context, target);
-        mappingOf(buffer);
+        requireMapped(buffer);
         buffer.mapping.reset();
         return true;
     });

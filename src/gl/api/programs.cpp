@@ -187,7 +187,7 @@ void glUseProgram(GLuint program) noexcept {
         ProgramTable& table = context.shared->programs;
         Program* next = program ? &table.program(program) : nullptr;
         if (next) {
-            next->linkedExecutable();
+            next->requireLinked();
             ProgramTable::addUser(*next);
         }
         if (Program* previous = std::exchange(context.program, next)) table.removeUser(*previous);

@@ -4,8 +4,12 @@
 
 namespace tessera::gl {
 
-const Executable& Program::linkedExecutable() const {
+void Program::requireLinked() const {
     if (!linked) fail(GL_INVALID_OPERATION, "program %u has not been linked successfully", name);
+}
+
+const Executable& Program::linkedExecutable() const {
+    requireLinked();
     return *executable;
 }
 

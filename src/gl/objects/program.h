@@ -32,7 +32,8 @@ struct Program : ShaderOrProgram {
     explicit Program(GLuint programName) : ShaderOrProgram(programName, true) {}
 
     Shader*& attached(glsl::Stage stage) { return shaders[static_cast<size_t>(stage)]; }
-    // Fails unless the last link succeeded.
+    // These two fail unless the last link succeeded.
+    void requireLinked() const;
     const Executable& linkedExecutable() const;
 
     std::array<Shader*, 2> shaders{};
