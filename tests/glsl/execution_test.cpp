@@ -144,10 +144,10 @@ TEST(Statements, FunctionsCopyInAndOutAndReturnEarly) {
 
 TEST(Variables, StartAtZeroAndClampTheirIndices) {
     for (const std::string size : {"4", "400"}) {
-        const Outputs outputs = run("float a[" + size +
-                                    "]; a[0] = 1.0; a[(x - 1) * 1000000] = 2.0;"
-                                    "color = vec4(a[0], a[1], a[" +
-                                    size + " - 1], a[-x - 1]);");
+        const Outputs outputs =
+            run("float a[N]; a[0] = 1.0; a[(x - 1) * 1000000] = 2.0;"
+                "color = vec4(a[0], a[1], a[N - 1], a[-x - 1]);",
+                "#define N " + size);
         EXPECT_EQ(outputs.color(0), (Vec4{2, 0, 0, 2}));
         EXPECT_EQ(outputs.color(9), (Vec4{1, 0, 2, 1}));
     }

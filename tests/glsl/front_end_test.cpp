@@ -293,14 +293,15 @@ TEST(Mutations, OfAValidShaderAreRefusedOrRun) {
     EXPECT_GT(accepted, 100);
 }
 
-// A sanitizer's frames are several times the size.
-#if defined(__SANITIZE_ADDRESS__)
-constexpr size_t kStackBytes = size_t{1} << 20;
+// Frames are several times the size in a debug build or under a sanitizer.
+#if !defined(NDEBUG) || defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool kHasLargeFrames = true;
 #elif defined(__has_feature)
-constexpr size_t kStackBytes = size_t{__has_feature(address_sanitizer) ? 1024 : 128} << 10;
+constexpr bool kHasLargeFrames = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
 #else
-constexpr size_t kStackBytes = size_t{128} << 10;
+constexpr bool kHasLargeFrames = false;
 #endif
+constexpr size_t kStackBytes = size_t{kHasLargeFrames ? 2048 : 128} << 10;
 
 LinkResult buildOnSmallStack(const std::string& vertex) {
     LinkResult result;
@@ -375,14 +376,14 @@ TEST(Limits, AreNamedInTheLogAndNeedLittleStack) {
 }
 
 TEST(Limits, LeaveLongShadersAlone) {
-    const std::string data = "attribute float a; float r;";
+    const std::string data = "attribute float a;\n#define r gl_PointSize\n";
     for (const std::string& body : {"r = a" + repeated(" + a * r", 5000) + ";",
                                     "r = float(a < r" + repeated(" || sin(a) < r", 2000) + ");",
                                     chain("if (a < @.0) r = @.0; else ", 2000) + ";",
                                     chain("if (a < @.0) return; r = sin(r + a);", 1000),
                                     repeated("if (a < r) {", 60) + "r = a;" + repeated("}", 60),
                                     "r = " + repeated("abs(", 100) + "a" + repeated(")", 100) + ";"}) {
-        const LinkResult result = buildOnSmallStack(data + inMain(body + "gl_Position = vec4(r);"));
+        const LinkResult result = buildOnSmallStack(data + inMain(body));
         EXPECT_TRUE(result.program) << body.substr(0, 100) << result.log;
     }
 }
