@@ -139,7 +139,18 @@ TEST(Texel, ResolvesToTheLinearMean) {
 }
 
 // The ways in which a shader's colour can arise, each of which packs differently.
-enum class Source : uint8_t { Floats, Bytes, Filtered, Modulated, Glyph, Opaque, TwoTextures, kCount };
+enum class Source : uint8_t {
+    Floats,
+    Bytes,
+    Filtered,
+    Modulated,
+    Glyph,
+    Opaque,
+    TwoTextures,
+    Sums,
+    HeavySums,
+    kCount
+};
 
 // A blend's inputs: four floats, two words of bytes, the destination's planes and the constant colour.
 constexpr int kFirstBytes = 4;
@@ -159,6 +170,12 @@ std::array<T, 4> shade(Source source, const std::array<T, 4>& floats, const std:
                     filtered[3] * floats[3]};
         case Source::Glyph: return {floats[0], floats[1], floats[2], floats[3] * bytes[0]};
         case Source::Opaque: return {bytes[2], filtered[1], floats[0], 1.F};
+        case Source::Sums:
+            return {bytes[0] * 0.3F + filtered[0] * 0.7F, (bytes[1] - filtered[1]) * 1.75F, 1.F - bytes[2],
+                    bytes[3] * 3.5F - 1.5F};
+        case Source::HeavySums:
+            return {bytes[0] * 9.F - filtered[0] * 8.F, bytes[1] + filtered[3], bytes[2] + filtered[2],
+                    (bytes[3] + filtered[3]) * floats[0]};
         default:
             return {bytes[0] * filtered[0], bytes[1] * filtered[3], bytes[2] * filtered[2] * floats[0],
                     bytes[3]};
@@ -279,8 +296,8 @@ TEST(Blend, AWildFactorAffectsOnlyItsOwnChannel) {
 }
 
 TEST(Blend, TexelsStayOutOfFloats) {
-    for (const Source source :
-         {Source::Bytes, Source::Filtered, Source::Modulated, Source::Glyph, Source::TwoTextures}) {
+    for (const Source source : {Source::Bytes, Source::Filtered, Source::Modulated, Source::Glyph,
+                                Source::TwoTextures, Source::Sums}) {
         for (const BlendState state : {BlendState{}, {kOver, kOver}, {kPremultiplied, kPremultiplied}}) {
             if (source == Source::Glyph && state == BlendState{}) continue;
             const LaneKernel kernel = blendKernel(Format::Bgra8, state, source);

@@ -1,6 +1,7 @@
 #include "raster/pixels/blend.h"
 
 #include "raster/pixels/packed_color.h"
+#include "raster/pixels/provenance.h"
 
 namespace tessera::raster {
 namespace {
@@ -206,7 +207,7 @@ private:
 
 Texel blendAllChannels(const FormatInfo& info, BlendState state, const Color& source,
                        const Texel& destination, const Color& constant) {
-    if (Builder::current().constantBits(source[kAlpha].id) == std::bit_cast<int32_t>(1.f)) {
+    if (constantValue(source[kAlpha]) == 1.f) {
         substitute(state.color, SrcAlpha, One);
         substitute(state.alpha, SrcAlpha, One);
     }

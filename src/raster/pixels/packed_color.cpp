@@ -3,22 +3,13 @@
 #include <algorithm>
 #include <vector>
 
+#include "raster/pixels/provenance.h"
 #include "shader_vm/control_flow.h"
 
 namespace tessera::raster {
 namespace {
 
 using namespace vm;
-
-constexpr float kByteToFloat = 1.f / 255;
-constexpr float kFixedToFloat = 1.f / kFixedOne;
-
-// A byte or a half of a word.
-struct Field {
-    I32 word;
-    int firstByte = 0;
-    int size = 1;
-};
 
 // Puts fields into one word, with one shuffle for each word that they come from.
 class WordAssembler {
@@ -46,62 +37,7 @@ private:
     std::vector<Source> sources_;
 };
 
-float scaleOf(const Field& field) { return field.size == 1 ? kByteToFloat : kFixedToFloat; }
-
-F32 unpack(const Field& field) {
-    const uint32_t second = field.size == 2 ? field.firstByte + 1 : kZeroByte;
-    return toFloat(shuffleBytes(field.word, field.firstByte, second, kZeroByte, kZeroByte)) * scaleOf(field);
-}
-
-// The field that an instruction moves to the bottom of an otherwise empty word.
-std::optional<Field> extractedField(const Instruction& extraction) {
-    if (extraction.op == Op::And) {
-        const int32_t mask = Builder::current().constantBits(extraction.args[1]).value_or(0);
-        if (mask == 0xff || mask == 0xffff)
-            return Field{I32::fromId(extraction.args[0]), 0, mask == 0xff ? 1 : 2};
-    }
-    if (extraction.op != Op::ShuffleBytes) return std::nullopt;
-    const auto from = [&](int byte) { return extraction.imm >> (8 * byte) & 0xff; };
-    if (from(0) == kZeroByte || from(2) != kZeroByte || from(3) != kZeroByte) return std::nullopt;
-    if (from(1) != kZeroByte && from(1) != from(0) + 1) return std::nullopt;
-    return Field{I32::fromId(extraction.args[0]), from(0), from(1) == kZeroByte ? 1 : 2};
-}
-
-// The inverse of unpack().
-std::optional<Field> sourceField(F32 value) {
-    const Builder& builder = Builder::current();
-    const Instruction& product = builder[value.id];
-    if (product.op != Op::FMul) return std::nullopt;
-    for (int side = 0; side < 2; ++side) {
-        const Instruction& conversion = builder[product.args[side]];
-        if (conversion.op != Op::ToFloat) continue;
-        const std::optional<Field> field = extractedField(builder[conversion.args[0]]);
-        if (field &&
-            builder.constantBits(product.args[1 - side]) == std::bit_cast<int32_t>(scaleOf(*field))) {
-            return field;
-        }
-    }
-    return std::nullopt;
-}
-
-// A value as the product of some fields and one float.
-struct Product {
-    std::vector<Field> fields;
-    F32 factor = 1.f;
-};
-
-Product factorize(F32 value, int depth = 3) {
-    if (const std::optional<Field> field = sourceField(value)) return {{*field}};
-    const Instruction product = Builder::current()[value.id];
-    if (product.op != Op::FMul || depth == 0) return {{}, value};
-
-    Product left = factorize(F32::fromId(product.args[0]), depth - 1);
-    const Product right = factorize(F32::fromId(product.args[1]), depth - 1);
-    left.fields.insert(left.fields.end(), right.fields.begin(), right.fields.end());
-    return {left.fields, left.fields.empty() ? value : left.factor * right.factor};
-}
-
-bool isOne(F32 value) { return Builder::current().constantBits(value.id) == std::bit_cast<int32_t>(1.f); }
+bool isOne(F32 value) { return constantValue(value) == 1.f; }
 
 std::optional<Field> sourceByte(F32 value) {
     const std::optional<Field> field = sourceField(value);
@@ -112,6 +48,42 @@ std::optional<Field> sourceByte(F32 value) {
 Field quantize(F32 value, int size) {
     const float one = size == 1 ? 255 : kFixedOne;
     return {rawBits(mulAdd(clamp(value, 0.f, 1.f), one, 0x1p23f)), 0, size};
+}
+
+// Whether the sum's fields line up in one half, and it stays within what a signed half holds.
+bool fitsInHalves(const WeightedSum& sum) {
+    float lowest = sum.offset;
+    float highest = sum.offset;
+    for (const auto& [field, weight] : sum.terms) {
+        if ((field.firstByte & 2) != (sum.terms[0].field.firstByte & 2)) return false;
+        (weight < 0 ? lowest : highest) += weight;
+    }
+    return lowest >= -2 && highest <= 2;
+}
+
+// `weight` is at most 4 in size. The result may wrap, which cancels in a sum that fits.
+I32 weigh(I32 pair, float weight) {
+    const auto whole = static_cast<int>(weight);
+    const float fraction = (weight - static_cast<float>(whole)) * (kFactorOne + 1);
+    const int factor = std::min(static_cast<int>(fraction + (fraction < 0 ? -0.5f : 0.5f)), kFactorOne);
+    return add16(mul16(pair, bothHalves(whole)), mulRound16(pair, bothHalves(factor)));
+}
+
+// The clamped sum. It is computed in both halves, so a channel in the other with the same weights is free.
+Field addInHalves(const WeightedSum& sum) {
+    I32 total = weigh(bothHalves(kFixedOne), sum.offset);
+    for (const auto& [field, weight] : sum.terms) {
+        total = add16(
+            total, weigh(field.size == 1 ? widenBytes(field.word)[field.firstByte & 1] : field.word, weight));
+    }
+    return {min16(max16(total, 0), bothHalves(kFixedOne)), sum.terms[0].field.firstByte & 2, 2};
+}
+
+// Equals the value once both are clamped.
+Product factorize(F32 value) {
+    const std::optional<WeightedSum> sum = asWeightedSum(value);
+    const bool isSum = sum && sum->terms.size() >= (sum->offset == 0 ? 2U : 1U);
+    return isSum && fitsInHalves(*sum) ? Product{{addInHalves(*sum)}} : asProduct(value);
 }
 
 using FieldPair = std::array<std::optional<Field>, 2>;
@@ -176,13 +148,10 @@ I32 scaleInFloat(const ScaledPair& scaled) {
 
 // Right for factors from 0 to 1. Any other sets a bit above kFactorOne in `allFactors`.
 I32 scaleInHalves(const ScaledPair& scaled, I32& allFactors) {
-    WordAssembler factors;
-    for (int half = 0; half < 2; ++half) {
-        const I32 factor = roundToInt(scaled.factors[half] * float{kFactorOne});
-        allFactors = allFactors | factor;
-        factors.place({factor, 0, 2}, 2 * half);
-    }
-    return mulRound16(scaled.pair, factors.word());
+    const I32 low = roundToInt(scaled.factors[0] * float{kFactorOne});
+    const I32 high = roundToInt(scaled.factors[1] * float{kFactorOne});
+    allFactors = allFactors | low | high;
+    return mulRound16(scaled.pair, low | high << 16);
 }
 
 }  // namespace
@@ -192,7 +161,7 @@ F32 unpackByte(I32 word, int byte) { return unpack({word, byte, 1}); }
 F32 unpackFixed(const FixedColor& color, int byte) { return unpack({color[byte & 1], byte & 2, 2}); }
 
 I32 packBytes(const ByteChannels& channels) {
-    // One product alone is cheaper in float.
+    // One such channel alone is cheaper in float.
     const auto needsHalves = [](F32 value) { return !sourceByte(value) && !factorize(value).fields.empty(); };
     const bool usesHalves = std::count_if(channels.begin(), channels.end(), needsHalves) > 1;
 
@@ -228,7 +197,7 @@ FixedColor packFixed(const ByteChannels& channels) {
 
 bool areBytes(const ByteChannels& channels) {
     return std::all_of(channels.begin(), channels.end(), [](F32 value) {
-        return sourceByte(value) || isOne(value) || Builder::current().constantBits(value.id) == 0;
+        return sourceByte(value) || isOne(value) || constantValue(value) == 0.f;
     });
 }
 

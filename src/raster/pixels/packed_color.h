@@ -1,8 +1,8 @@
 // Colours in 8 and 16-bit lanes, and the way back into them from floats.
 //
 // A shader sees only floats. The functions that pack them look at how each float was computed: where it
-// came from unpackByte or unpackFixed, or is a product of such values, they work on the packed original,
-// and the float instructions die unused. So a textured sprite never leaves 16-bit lanes.
+// came from unpackByte or unpackFixed, or is a product or a weighted sum of such values, they work on the
+// packed original, and the float instructions die unused. So a textured sprite never leaves 16-bit lanes.
 #pragma once
 
 #include <array>
@@ -22,7 +22,7 @@ constexpr int kFixedOne = 255 << kFixedShift;
 // A factor is a half from 0 to kFactorOne, for mulRound16. kFactorOne leaves any fixed value as it is.
 constexpr int kFactorOne = 0x7fff;
 
-inline vm::I32 bothHalves(int value) { return value << 16 | value; }
+inline vm::I32 bothHalves(int value) { return vm::bits((value & 0xffffU) * 0x10001); }
 
 vm::F32 unpackByte(vm::I32 word, int byte);
 vm::F32 unpackFixed(const FixedColor& color, int byte);
