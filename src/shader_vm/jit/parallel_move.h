@@ -1,6 +1,6 @@
 #pragma once
 
-#include <compare>
+
 
 #include "shader_vm/jit/machine_program.h"
 
@@ -14,7 +14,8 @@ struct Location {
     VirtualRegister slotOf = kNoValue;
 
     bool isRegister() const { return reg != kInMemory; }
-    auto operator<=>(const Location&) const = default;
+    bool operator==(const Location&) const = default;
+ bool operator<(const Location& other) const { return reg != other.reg ? reg < other.reg : slotOf < other.slotOf; }
 };
 
 // Names the one slot that belongs to no value.

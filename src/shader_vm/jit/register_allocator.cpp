@@ -38,8 +38,8 @@ struct Contents {
 };
 
 struct ValueState {
-    int8_t reg = kNoRegister;
-    int8_t preferred = kNoRegister;  // Where a back edge wants it.
+    int reg = kNoRegister;
+    int preferred = kNoRegister;  // Where a back edge wants it.
     bool needsSlot = false;
     int usesInLoop = 0;  // Zero except while a loop's entry is being planned.
 };
@@ -94,7 +94,7 @@ private:
     void assign(VirtualRegister value, int reg) {
         contents_[bankOf(value)].put(reg, value);
         result_.usedRegisters[bankOf(value)] |= bit(reg);
-        states_[value].reg = static_cast<int8_t>(reg);
+        states_[value].reg = reg;
     }
 
     void release(VirtualRegister value) {
