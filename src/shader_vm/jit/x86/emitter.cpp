@@ -90,7 +90,8 @@ Operand Emitter::emit(Opcode opcode, std::initializer_list<Operand> sources, con
 Operand Emitter::legalize(const Operand& operand, bool mayBeMemory, bool mayBroadcast) {
     mayBroadcast &= isa_ == Isa::Avx512;
     if (!mayBeMemory || (operand.broadcast && !mayBroadcast)) return inRegister(operand);
-    if (!isConstant(operand)) return operand;
+    if (sharesConstants_ && (isConstant(operand) || operand.kind == Kind::Pool)) return inRegister(operand);
+ if (!isConstant(operand)) return operand;
     return mayBroadcast ? pooledWord(operand.offset) : ramp(operand.offset, 0);
 }
 

@@ -50,6 +50,9 @@ public:
 
     Operand inRegister(const Operand& vector);
 
+    // While each instruction is being repeated for several vectors, one load of a constant serves them all.
+    void shareConstants(bool share) { sharesConstants_ = share; }
+
     // A vector in the constant pool, whose lane k is `first + k * step`.
     Operand ramp(uint32_t first, uint32_t step);
     Operand pooled(std::span<const uint32_t> words);
@@ -67,6 +70,7 @@ private:
     Operand pooledWord(int32_t bits);
 
     Isa isa_;
+ bool sharesConstants_ = false;
     MachineProgram program_;
     std::unordered_map<uint64_t, int32_t> ramps_;  // Offsets in the pool.
     std::unordered_map<int32_t, int32_t> words_;
