@@ -160,7 +160,8 @@ TEST_P(Registers, RotateAroundALoop) {
         Program program;
         const auto add = [&](Op op, Type type, std::initializer_list<Id> arguments, int imm = 0,
                              int imm2 = 0) {
-            Instruction& added = program.code.emplace_back(Instruction{op, type, static_cast<uint8_t>(arguments.size()), imm, imm2});
+            Instruction& added = program.code.emplace_back(
+                Instruction{op, type, static_cast<uint8_t>(arguments.size()), imm, imm2});
             std::copy(arguments.begin(), arguments.end(), added.args.begin());
             return static_cast<Id>(program.code.size() - 1);
         };

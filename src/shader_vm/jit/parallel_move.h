@@ -1,7 +1,5 @@
 #pragma once
 
-
-
 #include "shader_vm/jit/machine_program.h"
 
 namespace tessera::vm::jit {
@@ -15,7 +13,9 @@ struct Location {
 
     bool isRegister() const { return reg != kInMemory; }
     bool operator==(const Location&) const = default;
- bool operator<(const Location& other) const { return reg != other.reg ? reg < other.reg : slotOf < other.slotOf; }
+    bool operator<(const Location& other) const {
+        return reg != other.reg ? reg < other.reg : slotOf < other.slotOf;
+    }
 };
 
 // Names the one slot that belongs to no value.

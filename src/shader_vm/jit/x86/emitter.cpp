@@ -91,7 +91,7 @@ Operand Emitter::legalize(const Operand& operand, bool mayBeMemory, bool mayBroa
     mayBroadcast &= isa_ == Isa::Avx512;
     if (!mayBeMemory || (operand.broadcast && !mayBroadcast)) return inRegister(operand);
     if (sharesConstants_ && (isConstant(operand) || operand.kind == Kind::Pool)) return inRegister(operand);
- if (!isConstant(operand)) return operand;
+    if (!isConstant(operand)) return operand;
     return mayBroadcast ? pooledWord(operand.offset) : ramp(operand.offset, 0);
 }
 

@@ -70,7 +70,7 @@ private:
     Operand pooledWord(int32_t bits);
 
     Isa isa_;
- bool sharesConstants_ = false;
+    bool sharesConstants_ = false;
     MachineProgram program_;
     std::unordered_map<uint64_t, int32_t> ramps_;  // Offsets in the pool.
     std::unordered_map<int32_t, int32_t> words_;

@@ -108,7 +108,7 @@ void Selector::lowerItemLoop(int itemsPerRound, const Operand& firstItem, const 
 // Parts take turns. An address stays with its user, or those of all parts would be live at once.
 void Selector::lowerBody(Parts parts) {
     out_.shareConstants(parts.end - parts.first > 1);
- const std::vector<Id>& body = schedule_.body;
+    const std::vector<Id>& body = schedule_.body;
     const auto isControl = [&](Id id) {
         return effectOf(instruction(id).op) == Effect::Control || instruction(id).op == Op::AbortIf;
     };
