@@ -32,7 +32,8 @@ Criteria defaultCriteria() {
     add(Match::Exact, 0, {EGL_LEVEL});
     add(Match::Exact, EGL_NONE, {EGL_TRANSPARENT_TYPE});
     add(Match::Mask, 0, {EGL_CONFORMANT});
-    add(Match::Mask, EGL_OPENGL_ES_BIT, {EGL_RENDERABLE_TYPE});
+    // The specified default is ES 1, which would match nothing. Programs that leave it out mean any ES.
+    add(Match::Mask, EGL_OPENGL_ES2_BIT, {EGL_RENDERABLE_TYPE});
     add(Match::Mask, EGL_WINDOW_BIT, {EGL_SURFACE_TYPE});
     // The transparent values count only with a transparent type, which no config has.
     add(Match::Ignored, EGL_NONE,

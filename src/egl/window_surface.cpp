@@ -56,7 +56,7 @@ void WindowSurface::cancelFrame() {
     swapchain_.cancelFrame();
 }
 
-void WindowSurface::swap(gl::Context& context, std::span<const raster::Rect> damage) {
+void WindowSurface::swapBuffers(gl::Context& context, std::span<const raster::Rect> damage) {
     // GL lets go only afterwards: that ends the pass, which would then be too late to discard from.
     try {
         present(gl::queueOf(context), damage);

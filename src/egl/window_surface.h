@@ -26,7 +26,7 @@ public:
     void cancelFrame();
     void setSwapInterval(int interval) { swapInterval_ = std::clamp(interval, 0, kMaxSwapInterval); }
     // An empty `damage` is the whole window.
-    void swap(gl::Context& context, std::span<const raster::Rect> damage);
+    void swapBuffers(gl::Context& context, std::span<const raster::Rect> damage);
     // Returns once the window system has every frame that was swapped.
     void finish();
 

@@ -204,7 +204,8 @@ TEST(Configs, SortByWantedColourThenByFrugality) {
 }
 
 TEST(Configs, MatchByTheRuleOfEachAttribute) {
-    EXPECT_TRUE(choose(nullptr).empty());  // The defaults ask for ES 1 and windows.
+    EXPECT_TRUE(choose(nullptr).empty());  // The default asks for windows.
+    EXPECT_EQ(choose(Ints{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT}).size(), 24);
     EXPECT_TRUE(choose(Ints{EGL_SURFACE_TYPE, 0, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT}).empty());
     EXPECT_TRUE(choosePbuffers({EGL_DEPTH_SIZE, 25}).empty());
     EXPECT_TRUE(choosePbuffers({EGL_CONFIG_CAVEAT, EGL_SLOW_CONFIG}).empty());

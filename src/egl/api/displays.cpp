@@ -11,6 +11,9 @@
 namespace tessera::egl::api {
 namespace {
 
+// The last is not in the Khronos registry, from which the list is generated.
+constexpr const char* kDisplayExtensions = TESSERA_EGL_DISPLAY_EXTENSIONS " EGL_MESA_configless_context";
+
 // The attribute that picks a screen, or EGL_NONE on a platform that has no attributes.
 EGLint checkPlatform(EGLenum platform, void* native) {
     switch (platform) {
@@ -86,8 +89,7 @@ const char* eglQueryString(EGLDisplay display, EGLint name) {
     if (!aboutClient) sessionOf(display);
     switch (name) {
         case EGL_CLIENT_APIS: return "OpenGL_ES";
-        case EGL_EXTENSIONS:
-            return aboutClient ? TESSERA_EGL_CLIENT_EXTENSIONS : TESSERA_EGL_DISPLAY_EXTENSIONS;
+        case EGL_EXTENSIONS: return aboutClient ? TESSERA_EGL_CLIENT_EXTENSIONS : kDisplayExtensions;
         case EGL_VENDOR: return "Tessera";
         case EGL_VERSION: return "1.5 Tessera " TESSERA_VERSION;
         default: fail(EGL_BAD_PARAMETER);

@@ -182,7 +182,7 @@ EGLBoolean eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle, co
         for (const EGLint* rect = rects; std::ssize(damage) < count; rect += 4) {
             damage.push_back(raster::Rect::at(rect[0], rect[1], rect[2], rect[3]));
         }
-        window->swap(*currentGlContext(), damage);
+        window->swapBuffers(*currentGlContext(), damage);
     } else if (isCurrentDraw(*surface)) {
         gl::queueOf(*currentGlContext()).flush();
     }

@@ -99,7 +99,6 @@
     " EGL_KHR_gl_texture_cubemap_image" \
     " EGL_KHR_image_base" \
     " EGL_KHR_lock_surface3" \
-    " EGL_KHR_no_config_context" \
     " EGL_KHR_reusable_sync" \
     " EGL_KHR_surfaceless_context" \
     " EGL_KHR_swap_buffers_with_damage" \
