@@ -4,9 +4,8 @@
 
 #include <new>
 
-#include "shader_vm/jit/interleave.h"
-
 #include "shader_vm/jit/code_memory.h"
+#include "shader_vm/jit/interleave.h"
 #include "shader_vm/jit/liveness.h"
 #include "shader_vm/jit/x86/target.h"
 

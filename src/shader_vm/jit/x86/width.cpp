@@ -9,7 +9,7 @@
 namespace tessera::vm::jit::x86 {
 namespace {
 
-constexpr int kShortKernel = 45;       // The core overlaps the items of a shorter one by itself.
+constexpr int kShortKernel = 30;       // The core overlaps the items of a shorter one by itself.
 constexpr int kMostWorkForFour = 700;  // Wider code would outgrow the cache of decoded instructions.
 constexpr int kMostWorkForTwo = 2500;
 constexpr int kManyLocals = 128;
@@ -24,14 +24,13 @@ int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
         return std::any_of(schedule.body.begin(), schedule.body.end(),
                            [&](Id id) { return isWanted(schedule.code[id].op); });
     };
-
     const bool loops = uses([](Op op) { return op == Op::Loop; });
 
     if ((work < kShortKernel && !loops) || localWords > kManyLocals) return vectorsPerItem(isa);
     if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
     if (work > kMostWorkForFour) return 2;
     if (loops) return 4;
-    if (isa == Isa::Avx2) return work > 2 * kShortKernel && elapsed > 3 * work ? 4 : 2;
+    if (isa == Isa::Avx2) return work > 3 * kShortKernel && elapsed > 3 * work ? 4 : 2;
     // The addresses of four items' quads are more than the general registers hold.
     const bool loadsQuads = uses([](Op op) { return op == Op::LoadQuads; });
     return elapsed >= 2 * work && !loadsQuads ? 4 : 2;
