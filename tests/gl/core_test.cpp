@@ -98,6 +98,13 @@ TEST_F(Queries, ValuesAreConvertedToTheTypeAskedFor) {
     EXPECT_EQ(viewport, (std::array<GLboolean, 4>{GL_FALSE, GL_FALSE, GL_TRUE, GL_TRUE}));
 }
 
+TEST_F(Queries, TheVolumeUnpackStateOfEs3ReadsAsZeroButCannotBeSet) {
+    for (const GLenum pname : {0x806D, 0x806E}) {
+        EXPECT_GL_ERROR(GL_INVALID_ENUM, glPixelStorei(pname, 1));
+        EXPECT_EQ(getInteger(pname), 0);
+    }
+}
+
 TEST_F(Queries, BitsFollowTheDrawFramebuffer) {
     EXPECT_EQ(getInteger(GL_DEPTH_BITS), 24);
     makeFramebuffer();

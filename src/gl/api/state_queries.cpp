@@ -13,6 +13,10 @@ namespace {
 
 using Answer = std::optional<StateValue>;
 
+// apitrace asks for these at every upload, and the error would reach the program that it traces.
+constexpr GLenum kEs3UnpackSkipImages = 0x806D;
+constexpr GLenum kEs3UnpackImageHeight = 0x806E;
+
 StateValue compressedFormats() {
     StateValue tokens;
     for (const InternalFormat& format : allFormats()) {
@@ -153,6 +157,7 @@ Answer queryColor(Context& context, GLenum pname) {
 Answer querySwitch(Context& context, GLenum pname) {
     if (const bool* capability = context.findCapability(pname)) return *capability;
     if (const int* parameter = context.findPixelStoreParameter(pname)) return *parameter;
+    if (pname == kEs3UnpackSkipImages || pname == kEs3UnpackImageHeight) return 0;
     return std::nullopt;
 }
 
