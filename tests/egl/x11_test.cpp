@@ -58,6 +58,7 @@ class X11 : public testing::TestWithParam<Variant> {
 protected:
     ~X11() override {
         context.reset();
+        for (EGLDisplay each : displays) eglTerminate(each);
         if (x) XCloseDisplay(x);
     }
 
@@ -97,7 +98,8 @@ protected:
         return pixel;
     }
 
-    EGLDisplay initialized(EGLDisplay fresh) const {
+    EGLDisplay initialized(EGLDisplay fresh) {
+        displays.push_back(fresh);
         EXPECT_TRUE(eglInitialize(fresh, nullptr, nullptr));
         return fresh;
     }
@@ -112,6 +114,7 @@ protected:
 
     Xvfb xvfb{GetParam().screen, GetParam().missingExtension};
     Display* x = XOpenDisplay(xvfb.name.c_str());
+    std::vector<EGLDisplay> displays;
     EGLDisplay display = initialized(eglGetDisplay(x));
     Window window = None;
     std::optional<WindowContext> context;
