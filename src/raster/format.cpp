@@ -1,15 +1,15 @@
 #include "raster/format.h"
 
 #include <algorithm>
-#include <iterator>
+#include <cstddef>
 
 namespace tessera::raster {
 namespace {
 
 using Bits = std::array<uint8_t, 4>;
-using Slots = std::array<int8_t, 4>;
+using Slots = std::array<uint8_t, 4>;
 
-constexpr int8_t kNone = FormatInfo::kNoSlot;
+constexpr uint8_t kNone = FormatInfo::kNoSlot;
 constexpr Slots kRgba{0, 1, 2, 3};
 constexpr Slots kRgb{0, 1, 2, kNone};
 constexpr Slots kBgra{2, 1, 0, 3};
@@ -21,11 +21,13 @@ constexpr Slots kRedAlpha{0, kNone, kNone, 1};
 
 constexpr FormatInfo color(Encoding encoding, Slots slots) {
     const uint8_t slotBits = encoding == Encoding::Float ? 32 : encoding == Encoding::Half ? 16 : 8;
-    const auto planes =
-        static_cast<uint8_t>(*std::max_element(slots.begin(), slots.end()) * slotBits / 32 + 1);
-    Bits bits{};
-    for (int channel = 0; channel < 4; ++channel) bits[channel] = slots[channel] == kNone ? 0 : slotBits;
-    return {encoding, planes, bits, false, 0, 0, slots};
+    FormatInfo info{encoding, 1, {}, false, 0, 0, slots};
+    for (int channel = 0; channel < 4; ++channel) {
+        if (slots[channel] == kNone) continue;
+        info.colorBits[channel] = slotBits;
+        info.planes = std::max(info.planes, static_cast<uint8_t>(slots[channel] * slotBits / 32 + 1));
+    }
+    return info;
 }
 
 constexpr FormatInfo luminance(Encoding encoding, Slots slots) {

@@ -34,9 +34,9 @@ struct FormatInfo {
     uint8_t stencilBits;
     // Which byte, half or word of the texel holds each channel, counting across planes; kNoSlot if none.
     // Byte formats keep alpha in byte 3, and two channels in bytes 0 and 2 or 1 and 3, which filter as one.
-    std::array<int8_t, 4> slots;
+    std::array<uint8_t, 4> slots;
 
-    static constexpr int8_t kNoSlot = -1;
+    static constexpr uint8_t kNoSlot = 0xff;
 
     bool stores(int channel) const { return slots[channel] != kNoSlot; }
     bool isFloatingPoint() const { return encoding == Encoding::Half || encoding == Encoding::Float; }

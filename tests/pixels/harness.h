@@ -122,7 +122,7 @@ inline Rgba storedColor(Format format, const uint32_t* words) {
     Rgba color{0, 0, 0, 1};
     for (int c = 0; c < 4; ++c) {
         if (!info.stores(c)) continue;
-        const int slot = static_cast<uint8_t>(info.slots[c]);
+        const int slot = info.slots[c];
         color[c] = info.encoding == Encoding::Float  ? floatOf(words[slot])
                    : info.encoding == Encoding::Half ? halfValue(words[slot / 2] >> (slot % 2 * 16))
                                                      : (words[0] >> (8 * slot) & 0xff) / 255.0;

@@ -102,8 +102,8 @@ TEST(Sampling, IsExactAtTexelCentres) {
     for (const Format format : {Format::Rgba8, Format::LuminanceAlpha8, Format::Rgba16F, Format::Rgba32F}) {
         for (const Wrap wrap : {Wrap::Repeat, Wrap::MirroredRepeat, Wrap::ClampToEdge}) {
             ReferenceTexture model(TextureShape::Flat, format, {1023, 3, 1}, {.wrap{wrap, wrap}}, random);
-            std::vector<Arguments> lanes;
-            for (int x = 0; x < 1023; ++x) lanes.push_back({(x + 0.5) / 1023, (x % 3 + 0.5) / 3});
+            std::vector<Arguments> lanes(1023);
+            for (int x = 0; x < 1023; ++x) lanes[x] = {(x + 0.5) / 1023, (x % 3 + 0.5) / 3};
             const std::vector<Row> linear = lookUp(model, LodSource::Implicit, lanes);
             model.sampler.minFilter = model.sampler.magFilter = Filter::Nearest;
             const std::vector<Row> nearest = lookUp(model, LodSource::Implicit, lanes);
@@ -246,8 +246,8 @@ TEST(Sampling, WildArgumentsStayInsideTheImagesAndTheirQuad) {
                 value = random.below(4) == 0 ? wild[random.below(9)] : random.between(0, 0.3);
         }
         const std::vector<Row> together = lookUp(model, source, lanes);
-        std::vector<Arguments> oneQuad;
-        for (int lane = 0; lane < vm::kLanes; ++lane) oneQuad.push_back(lanes[lane % 4]);
+        std::vector<Arguments> oneQuad(vm::kLanes);
+        for (int lane = 0; lane < vm::kLanes; ++lane) oneQuad[lane] = lanes[lane % 4];
         const std::vector<Row> alone = lookUp(model, source, oneQuad);
         ASSERT_TRUE(std::equal(alone.begin(), alone.begin() + 4, together.begin()));
 
