@@ -156,10 +156,9 @@ uint32_t GeometryBatch::appendClipped(const Draw& draw, const Clipped& clipped,
     return std::exchange(vertexBytes_, vertexBytes_ + clipped.count * stride);
 }
 
-// Tiles read varyings in whole vectors, so a cache line of slack follows the last vertex.
 std::byte* GeometryBatch::reserveVertices(size_t bytes) {
     constexpr size_t kSmallest = size_t{16} * 1024;
-    vertices_.reserve(std::max(vertexBytes_ + bytes + kCacheLine, kSmallest), vertexBytes_);
+    vertices_.reserve(std::max(vertexBytes_ + bytes, kSmallest), vertexBytes_);
     return vertices_.data() + vertexBytes_;
 }
 

@@ -22,8 +22,8 @@ struct CoverRequest {
     bool boxesCut;
 };
 
-// Appends the fragments of primitives `first` to `end` of memory.setup, and the interpolants and varyings of
-// those that have any. Returns the primitive that there was no room for, or `end`.
+// Appends the fragments, interpolants and varyings of primitives `first` to `end` of memory.setup.
+// Returns the primitive that there was no room for, or `end`.
 int cover(const CoverRequest& request, int first, int end, TileMemory& memory, ListSize& size);
 
 // Writes the fragments of a rectangle, with all samples covered, and returns their number.

@@ -128,12 +128,14 @@ F32 FragmentAccess::screenWeight(int vertex) const {
 }
 
 // As a sum of differences, so that a varying which is the same at all vertices comes out exactly so.
-F32 FragmentAccess::varying(int word, int varyingBytes, PrimitiveKind kind) const {
-    const size_t offset = sizeof(Interpolants) + word * sizeof(float);
-    F32 value = field(offset);
+F32 FragmentAccess::varying(int word, PrimitiveKind kind) const {
+    const auto ofVertex = [&](size_t vertex) {
+        return field(sizeof(Interpolants) + word / 4 * sizeof(VaryingRows) + vertex * kRowBytes +
+                     word % 4 * sizeof(float));
+    };
+    F32 value = ofVertex(0);
     for (int vertex = 1; vertex < static_cast<int>(kind); vertex++)
-        value = mulAdd(screenWeight(vertex) * (1.f / perspective()),
-                       field(offset + static_cast<size_t>(vertex) * varyingBytes), value);
+        value = mulAdd(screenWeight(vertex) * (1.f / perspective()), ofVertex(vertex), value);
     return value;
 }
 

@@ -38,7 +38,7 @@ public:
     vm::F32 inverseW() const;
     // Of the second or the third vertex. For a point, its coordinates from its centre.
     vm::F32 screenWeight(int vertex) const;
-    vm::F32 varying(int word, int varyingBytes, PrimitiveKind kind) const;
+    vm::F32 varying(int word, PrimitiveKind kind) const;
 
 private:
     // `place` gives an offset into TileMemory from a Quad's or a Fragments' fields.

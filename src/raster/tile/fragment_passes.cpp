@@ -1,5 +1,6 @@
 #include "raster/tile/fragment_passes.h"
 
+#include <algorithm>
 #include <cstring>
 
 // Which fragments survive is as good as random, so these loops write always and advance conditionally.
@@ -14,29 +15,33 @@ uint32_t liveQuads(uint64_t coverage) {
 }
 
 template <bool kOpaque>
-Visible removeHidden(std::span<Fragments> fragments, BlockMarks& hidden) {
+std::span<Fragments> removeHidden(std::span<Fragments> fragments, BlockMarks& hidden) {
     Fragments* const end = fragments.data() + fragments.size();
     Fragments* kept = end;
-    uint32_t quads = 0;
     for (const Fragments* next = end; next != fragments.data();) {
         Fragments block = *--next;
         uint64_t& marks = hidden[block.offset / kBlockBytes];
         block.coverage &= ~marks;
         if (kOpaque) marks |= block.coverage;
-        quads += liveQuads(block.coverage) * 0x1111 >> 12 & 0xf;
         kept[-1] = block;
         kept -= block.coverage != 0 ? 1 : 0;
     }
-    return {{kept, end}, static_cast<int>(quads)};
+    return {kept, end};
 }
 
 }  // namespace
 
-Visible removeHidden(std::span<Fragments> fragments, bool opaque, BlockMarks& hidden) {
+std::span<Fragments> removeHidden(std::span<Fragments> fragments, bool opaque, BlockMarks& hidden) {
     return opaque ? removeHidden<true>(fragments, hidden) : removeHidden<false>(fragments, hidden);
 }
 
 size_t countDisjoint(std::span<const Fragments> fragments, BlockMarks& scratch) {
+    // A primitive does not overlap itself, so a large one needs no closer look.
+    constexpr size_t kLarge = 48;
+    const auto ofFirst = [&](const Fragments& block) { return block.primitive == fragments[0].primitive; };
+    if (ofFirst(fragments[std::min(kLarge, fragments.size() - 1)]))
+        return std::partition_point(fragments.begin(), fragments.end(), ofFirst) - fragments.begin();
+
     size_t count = 0;
     for (const Fragments& block : fragments) {
         uint64_t& marks = scratch[block.offset / kBlockBytes];
@@ -46,6 +51,14 @@ size_t countDisjoint(std::span<const Fragments> fragments, BlockMarks& scratch) 
     }
     for (const Fragments& block : fragments.first(count)) scratch[block.offset / kBlockBytes] = 0;
     return count;
+}
+
+int estimateQuads(std::span<const Fragments> fragments) {
+    constexpr size_t kProbes = 16;
+    size_t quads = 0;
+    for (size_t probe = 0; probe < kProbes; probe++)
+        quads += liveQuads(fragments[probe * fragments.size() / kProbes].coverage) * 0x1111 >> 12 & 0xf;
+    return static_cast<int>(quads * fragments.size() / kProbes);
 }
 
 size_t splitIntoQuads(std::span<const Fragments> fragments, TileMemory& memory) {

@@ -3,6 +3,7 @@
 #include "base/immortal.h"
 #include "raster/pipeline/variant_cache.h"
 #include "raster/pixels/blend.h"
+#include "raster/tile/fragment_passes.h"
 #include "raster/tile/shading.h"
 
 namespace tessera::raster {
@@ -46,14 +47,16 @@ FragmentStage::FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader)
     }
 }
 
-bool FragmentStage::prefersQuads(int blockCount, int quadCount) const {
+bool FragmentStage::prefersQuads(std::span<const Fragments> fragments) const {
     if (key.shape.samples > 1 || (testsLate && key.countsSamples)) return false;
     // In vector instructions. Lookups are dearer for unrelated quads, whose texels do not lie together.
     const int common = 30 + shader->arithmeticCost + 2 * shader->varyingWords;
     const int perBlock = common + 70 * shader->lookups;
     const int perFourQuads = common + 50 + 6 * shader->varyingWords + 110 * shader->lookups;
     constexpr int kSplitting = 12;
-    return int64_t{(quadCount + 3) / 4} * perFourQuads < int64_t{blockCount} * (perBlock - kSplitting);
+    const auto asBlocks = static_cast<int64_t>(fragments.size()) * (perBlock - kSplitting);
+    const auto asQuads = [&](int64_t quads) { return (quads + 3) / 4 * perFourQuads; };
+    return asQuads(estimateQuads(fragments)) < asBlocks;
 }
 
 }  // namespace tessera::raster

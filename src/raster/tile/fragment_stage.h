@@ -31,8 +31,8 @@ struct FragmentStage {
     FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader);
 
     bool shades() const { return testsLate || (written & kColorAttachments) != 0; }
-    // Whether it is quicker to shade this many blocks as this many quads.
-    bool prefersQuads(int blockCount, int quadCount) const;
+    // Whether the Quads form would shade these more quickly.
+    bool prefersQuads(std::span<const Fragments> fragments) const;
 
     FragmentKey key;
     ShaderRef shader;

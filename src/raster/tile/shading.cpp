@@ -1,6 +1,5 @@
 #include "raster/tile/shading.h"
 
-#include "raster/geometry/vertex.h"
 #include "raster/pixels/blend.h"
 #include "shader_vm/control_flow.h"
 
@@ -87,9 +86,7 @@ private:
     F32 inputValue(shader::InputSlot slot, int sample) const {
         const PrimitiveKind kind = key_.shape.kind;
         switch (slot.kind) {
-            case Input::Varying:
-                return fragments_.varying(slot.index, VertexLayout(kind, shader_.varyingWords).varyingBytes,
-                                          kind);
+            case Input::Varying: return fragments_.varying(slot.index, kind);
             case Input::FragCoord:
                 if (slot.index < 2) return fragments_.windowPosition(slot.index);
                 return slot.index == 2 ? clamp(fragments_.centreDepth(), 0.f, 1.f) : fragments_.inverseW();

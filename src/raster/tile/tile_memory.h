@@ -23,8 +23,7 @@ struct Quad {
     uint32_t primitive;
 };
 
-// See Shape. In TileMemory::primitives it is followed by the first vertex's varyings, then by what the second
-// and the third vertex add to them, each in whole rows of four.
+// See Shape. In TileMemory::primitives it is followed by the primitive's VaryingRows.
 struct Interpolants {
     float originX, originY;  // From the tile's corner.
     float depth;
@@ -34,6 +33,9 @@ struct Interpolants {
     float secondX, secondY;
     float thirdX, thirdY;
 };
+
+// Four varyings: their values at the first vertex, then what the second and the third vertex add to those.
+using VaryingRows = std::array<std::array<float, 4>, 3>;
 
 // A primitive's edge within a tile. The pixel x, y from the corner of the first block of the primitive's box
 // is inside if a * x + b * y + c + samples[sample] is not negative. The sum cannot overflow in the tile.
@@ -69,9 +71,9 @@ struct TileMemory {
     alignas(kCacheLine) std::array<std::array<uint32_t, kSetupPrimitives + vm::kLanes>, 3> corners;
     std::array<SetupItem, kSetupPrimitives / vm::kLanes> setup;
 
-    // Fragments on their way to shading, in the order of drawing. Writers overshoot a little.
-    std::array<Fragments, kMaxFragments + 4> fragments;
-    std::array<std::byte, kPrimitiveBytes + kCacheLine> primitives;
+    // Fragments on their way to shading, in the order of drawing.
+    std::array<Fragments, kMaxFragments> fragments;
+    std::array<std::byte, kPrimitiveBytes> primitives;
 
     // For the passes over the fragments. `marked` is all zero between them.
     std::array<uint64_t, kBlocksPerTile> marked;

@@ -129,7 +129,7 @@ void TileRenderer::closeSegment() {
         size_.fragments = openStart_;
         return;
     }
-    segments_[segmentCount_++] = {draw, {fragments}};
+    segments_[segmentCount_++] = {draw, fragments};
     openStart_ = size_.fragments;
     // Later draws' tests must see what late tests write.
     if (stage.testsLate || segmentCount_ == segments_.size()) shadePending();
@@ -140,9 +140,10 @@ void TileRenderer::shadePending() {
     const std::span segments(segments_.data(), std::exchange(segmentCount_, 0));
     bool anyOpaque = false;
     for (auto segment = segments.rbegin(); segment != segments.rend(); ++segment) {
-        const bool opaque = segment->draw->fragmentStage->opaque;
-        segment->visible = removeHidden(segment->visible.fragments, opaque, memory_.marked);
-        anyOpaque = anyOpaque || opaque;
+        const FragmentStage& stage = *segment->draw->fragmentStage;
+        anyOpaque = anyOpaque || stage.opaque;
+        if (anyOpaque || stage.earlyTest)
+            segment->fragments = removeHidden(segment->fragments, stage.opaque, memory_.marked);
     }
     if (anyOpaque) {
         const auto& marks = memory_.marked;
@@ -154,7 +155,7 @@ void TileRenderer::shadePending() {
         memory_.marked = {};
     }
     for (const Segment& segment : segments)
-        if (!segment.visible.fragments.empty()) shade(segment);
+        if (!segment.fragments.empty()) shade(segment);
     size_ = {};
     openStart_ = 0;
 }
@@ -162,7 +163,7 @@ void TileRenderer::shadePending() {
 void TileRenderer::shade(const Segment& segment) {
     const Draw& draw = *segment.draw;
     const FragmentStage& stage = *draw.fragmentStage;
-    const std::span<Fragments> fragments = segment.visible.fragments;
+    const std::span<Fragments> fragments = segment.fragments;
     use(stage.testsLate ? stage.used : stage.used & kColorAttachments, stage.written);
 
     const auto shadeQuads = [&](std::span<Fragments> disjoint) {
@@ -170,7 +171,7 @@ void TileRenderer::shade(const Segment& segment) {
                                      splitIntoQuads(disjoint, memory_));
     };
     bool finished = !draw.abandoned.load(std::memory_order_relaxed);
-    if (finished && stage.prefersQuads(static_cast<int>(fragments.size()), segment.visible.quads))
+    if (finished && stage.prefersQuads(fragments))
         finished = stage.opaque ? shadeQuads(fragments) : forEachDisjoint(fragments, shadeQuads);
     else if (finished && stage.opaque)
         finished = stage.shadeBlocks->run(FragmentAccess::arguments(&draw, memory_, fragments.data()),

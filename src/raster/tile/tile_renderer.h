@@ -29,7 +29,7 @@ private:
     // One draw's stretch of the list.
     struct Segment {
         const Draw* draw;
-        Visible visible;
+        std::span<Fragments> fragments;
     };
 
     void addBatch(const GeometryBatch& batch, int column, int row);
