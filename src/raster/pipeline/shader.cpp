@@ -78,7 +78,8 @@ void emitShader(const Shader& shader, vm::Address draw, std::span<const SamplerK
             std::find(shader.samplers.begin(), shader.samplers.end(), call.sampler) - shader.samplers.begin();
         const vm::Address textures = vm::loadPointer(draw + offsetof(Draw, textures));
         const vm::Address descriptor = vm::loadPointer(textures + call.sampler * sizeof(void*));
-        const auto [red, green, blue, alpha] = emitSample(samplerKeys[index], descriptor, call, arguments);
+        const auto [red, green, blue, alpha] =
+            emitSample(samplerKeys[index], descriptor, call, arguments, shader.lookups == 1);
         return std::vector{red.id, green.id, blue.id, alpha.id};
     };
     vm::inlineProgram(shader.program, host);
