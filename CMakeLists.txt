@@ -16,6 +16,7 @@ include(GNUInstallDirs)
 set(TESSERA_INSTALL_DRIVERDIR ${CMAKE_INSTALL_LIBDIR}/tessera)
 
 include(cmake/Layers.cmake)
+include(cmake/Sanitizers.cmake)
 # Inside a project that names no build type, the driver would otherwise be too slow to use.
 add_compile_options($<$<CONFIG:>:-O2>)
 

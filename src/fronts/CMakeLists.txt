@@ -11,8 +11,11 @@ function(tessera_shared_library target file_name soversion source)
         BUILD_WITH_INSTALL_RPATH ON
         INSTALL_RPATH $ORIGIN)
     target_link_options(${target} PRIVATE
-        -static-libstdc++ -static-libgcc
         LINKER:--version-script=${version_script},--gc-sections,--as-needed,--enable-new-dtags)
+    # A sanitizer has to see the calls to the C++ runtime.
+    if(NOT TESSERA_SANITIZE)
+        target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
+    endif()
 endfunction()
 
 tessera_shared_library(tessera_core tessera_core 0 core)

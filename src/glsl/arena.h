@@ -7,6 +7,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/sanitized.h"
+
 namespace tessera::glsl {
 
 // Memory that is handed out in order and freed all at once. Nothing in it is ever destroyed.
@@ -32,7 +34,7 @@ public:
 
 private:
     static constexpr size_t kAlignment = alignof(void*);
-    static constexpr size_t kBlockBytes = size_t{16} << 10;
+    static constexpr size_t kBlockBytes = kSanitized ? 0 : size_t{16} << 10;
 
     void* allocate(size_t bytes) {
         bytes = (bytes + kAlignment - 1) & ~(kAlignment - 1);

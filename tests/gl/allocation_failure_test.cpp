@@ -3,15 +3,8 @@
 #include <cerrno>
 #include <cstdlib>
 
+#include "base/sanitized.h"
 #include "gl_test.h"
-
-#if defined(__has_feature)
-#define TESSERA_SANITIZED (__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
-#elif defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define TESSERA_SANITIZED 1
-#else
-#define TESSERA_SANITIZED 0
-#endif
 
 // The driver has its own operator new, so this replaces glibc's functions, as a sanitizer also would.
 #if defined(__GLIBC__) && !TESSERA_SANITIZED

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "base/sanitized.h"
 #include "raster/memory/block.h"
 
 namespace tessera::raster {
@@ -41,7 +42,7 @@ public:
 
 private:
     static constexpr size_t kAlignment = 16;
-    static constexpr size_t kBlockSize = 64 * 1024;
+    static constexpr size_t kBlockSize = kSanitized ? 0 : 64 * 1024;
 
     void addBlock(size_t size) {
         const Block& block = blocks_.emplace_back(std::max(size + kCacheLine, kBlockSize));

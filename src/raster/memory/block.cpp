@@ -10,6 +10,7 @@
 #include <new>
 
 #include "base/immortal.h"
+#include "base/sanitized.h"
 
 namespace tessera::raster {
 namespace {
@@ -21,7 +22,7 @@ constexpr std::align_val_t kAlignment{kCacheLine};
 // Recycled sizes come in four steps to each doubling.
 size_t sizeStep(size_t size) { return std::bit_floor(size) / 4; }
 size_t classOf(size_t size) { return std::countr_zero(sizeStep(size)) * 4 + size / sizeStep(size) % 4; }
-bool isRecycled(size_t size) { return size >= kSmallestRecycled && size <= kMaxSpareBytes; }
+bool isRecycled(size_t size) { return !kSanitized && size >= kSmallestRecycled && size <= kMaxSpareBytes; }
 
 // A stack of unused blocks for each size, linked through their first bytes.
 class Spares {
