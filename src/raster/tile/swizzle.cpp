@@ -5,6 +5,7 @@
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "raster/tile/swizzle.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -57,6 +58,8 @@ HWY_INLINE Strip rowsToBlocks(Pairs a, Pairs b, Pairs c, Pairs d) {
 HWY_INLINE Strip blocksToRows(Pairs a, Pairs b, Pairs c, Pairs d) { return rowsToBlocks(a, b, c, d); }
 #endif
 
+using Words = hn::CappedTag<uint32_t, 16>;
+
 HWY_INLINE Pairs& pairsAt(const TileRows& rows, int x, int y) {
     return *reinterpret_cast<Pairs*>(rows.words + y * rows.pitch + x);
 }
@@ -72,24 +75,49 @@ void loadTile(TileRows from, std::byte* tile) {
     }
 }
 
-void storeTile(const std::byte* tile, TileRows to) {
+// Writes each cache line of the rows, in order, from `wordsAt(x, y)`.
+template <typename WordsAt>
+HWY_INLINE void writeRows(const TileRows& rows, WordsAt wordsAt) {
+    const Words d;
+    const auto writeAll = [&](auto write) HWY_ATTR {
+        for (int y = 0; y < rows.height; y++)
+            for (int x = 0; x < rows.width; x += 16)
+                for (int lane = 0; lane < 16; lane += static_cast<int>(hn::MaxLanes(d)))
+                    write(wordsAt(x + lane, y), rows.words + y * rows.pitch + x + lane);
+    };
+    if (rows.bypassCache)
+        writeAll([&](auto words, uint32_t* to) HWY_ATTR { hn::Stream(words, d, to); });
+    else
+        writeAll([&](auto words, uint32_t* to) HWY_ATTR { hn::Store(words, d, to); });
+}
+
+HWY_INLINE void storeBlocks(const std::byte* tile, const TileRows& to) {
     for (int y = 0; y < to.height; y += kBlockSize, tile += kBlockRowBytes) {
         const auto* from = reinterpret_cast<const Pairs*>(tile);
         for (int x = 0; x < to.width; x += kStripPixels, from += 4) {
             const auto [a, b, c, d] = blocksToRows(from[0], from[1], from[2], from[3]);
-            pairsAt(to, x, y) = a, pairsAt(to, x, y + 1) = b, pairsAt(to, x, y + 2) = c,
-                           pairsAt(to, x, y + 3) = d;
+            pairsAt(to, x, y) = a;
+            pairsAt(to, x, y + 1) = b;
+            pairsAt(to, x, y + 2) = c;
+            pairsAt(to, x, y + 3) = d;
         }
     }
 }
 
+void storeTile(const std::byte* tile, TileRows to) {
+    if (!to.bypassCache) return storeBlocks(tile, to);
+    alignas(kCacheLine) std::array<uint32_t, size_t{kBlockSize} * kTileSize> staged;
+    for (int y = 0; y < to.height; y += kBlockSize, tile += kBlockRowBytes) {
+        storeBlocks(tile, {staged.data(), kTileSize, to.width, kBlockSize});
+        writeRows({to.words + y * to.pitch, to.pitch, to.width, kBlockSize, true},
+                  [&](int x, int row) HWY_ATTR { return hn::Load(Words(), &staged[row * kTileSize + x]); });
+    }
+    hwy::FlushStream();
+}
+
 void fillRows(TileRows rows, uint32_t word) {
-    const hn::CappedTag<uint32_t, 16> d;
-    const auto words = hn::Set(d, word);
-    for (int y = 0; y < rows.height; y++)
-        for (int x = 0; x < rows.width; x += 16)
-            for (size_t lane = 0; lane < 16; lane += hn::Lanes(d))
-                hn::Store(words, d, rows.words + y * rows.pitch + x + lane);
+    writeRows(rows, [word](int, int) HWY_ATTR { return hn::Set(Words(), word); });
+    if (rows.bypassCache) hwy::FlushStream();
 }
 
 }  // namespace tessera::raster::HWY_NAMESPACE

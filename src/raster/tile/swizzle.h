@@ -14,12 +14,16 @@ struct TileRows {
     ptrdiff_t pitch;
     int width;
     int height;
+    bool bypassCache = false;
 };
 
 // `area` starts at a tile's corner.
 inline TileRows tileRows(const Image& image, int plane, const Rect& area) {
+    // A plane this large will have left the cache before it is read, so fetching its lines to overwrite them
+    // is waste.
+    constexpr int kCacheablePixels = 3 << 20;
     return {image.row(plane, area.bottom) + area.left, image.pitch(), (area.width() + 15) & ~15,
-            (area.height() + 3) & ~3};
+            (area.height() + 3) & ~3, image.width() * image.height() > kCacheablePixels};
 }
 
 void loadTile(const TileRows& from, std::byte* tile);

@@ -54,34 +54,49 @@ void TileRenderer::render(int column, int row, std::span<const std::unique_ptr<G
     memory_.corner = {area_.left, area_.bottom};
     for (auto& attachment : attachments_)
         if (attachment) attachment->begin(column, row);
-    for (const auto& batch : batches)
-        if (batch->bins().tiles().contains({column, row, column + 1, row + 1})) addBatch(*batch, column, row);
+    size_t count = 0;
+    for (const auto& batch : batches) {
+        if (!batch->bins().tiles().contains({column, row, column + 1, row + 1})) continue;
+        batch->bins().forEachIn(column, row, [&](const Binned& primitive) {
+            __builtin_prefetch(&primitive);
+            arrivals_[count++] = {&primitive, batch.get()};
+            if (count == arrivals_.size()) admit(std::exchange(count, 0));
+        });
+    }
+    admit(count);
     shadePending();
     for (int i = 0; i < kAttachments; i++)
         if (auto& attachment = attachments_[i]) attachment->end(keep[i]);
 }
 
-void TileRenderer::addBatch(const GeometryBatch& batch, int column, int row) {
-    uint32_t drawNumber = 0;
-    int count = 0;
-    const auto flush = [&] {
+// What geometry wrote has left the cache, or is in another core's. Asking for all of it first overlaps the
+// misses.
+void TileRenderer::admit(size_t count) {
+    const std::span arrivals(arrivals_.data(), count);
+    for (const auto [primitive, batch] : arrivals) {
+        __builtin_prefetch(&batch->draw(primitive->draw));
+        for (const uint32_t corner : primitive->corners) __builtin_prefetch(batch->vertices() + corner);
+    }
+    for (size_t next = 0; next < count;) {
+        const GeometryBatch& batch = *arrivals[next].batch;
+        const uint32_t drawNumber = arrivals[next].primitive->draw;
+        int run = 0;
+        do {
+            const std::array<uint32_t, 3> corners = arrivals[next++].primitive->corners;
+            memory_.corners[0][run] = corners[0];
+            memory_.corners[1][run] = corners[1];
+            memory_.corners[2][run++] = corners[2];
+        } while (next < count && run < TileMemory::kSetupPrimitives && arrivals[next].batch == &batch &&
+                 arrivals[next].primitive->draw == drawNumber);
         const Draw& draw = batch.draw(drawNumber);
-        draw.clear ? clear(*draw.clear) : rasterize(draw, batch.vertices(), count);
-        count = 0;
-    };
-    batch.bins().forEachIn(column, row, [&](const Binned& primitive) {
-        if (count != 0 && (primitive.draw != drawNumber || count == TileMemory::kSetupPrimitives)) flush();
-        drawNumber = primitive.draw;
-        memory_.corners[0][count] = primitive.corners[0];
-        memory_.corners[1][count] = primitive.corners[1];
-        memory_.corners[2][count++] = primitive.corners[2];
-    });
-    if (count != 0) flush();
+        draw.clear ? clear(*draw.clear) : rasterize(draw, batch.vertices(), run);
+    }
 }
 
 void TileRenderer::rasterize(const Draw& draw, const std::byte* vertices, int count) {
     if (draw.abandoned.load(std::memory_order_relaxed)) return;
     if (&draw != openDraw_) closeSegment();
+    __builtin_prefetch(draw.uniforms);
 
     const FragmentStage& stage = *draw.fragmentStage;
     stage.setup->run(draw, vertices, count, memory_);

@@ -32,7 +32,12 @@ private:
         std::span<Fragments> fragments;
     };
 
-    void addBatch(const GeometryBatch& batch, int column, int row);
+    struct Arrival {
+        const Binned* primitive;
+        const GeometryBatch* batch;
+    };
+
+    void admit(size_t count);
     void rasterize(const Draw& draw, const std::byte* vertices, int count);
     void clear(const ClearOp& clear);
     void closeSegment();
@@ -49,6 +54,7 @@ private:
     uint64_t fullCoverage_;
     Rect area_;
 
+    std::array<Arrival, 128> arrivals_;
     ListSize size_;
     const Draw* openDraw_ = nullptr;  // The fragments from openStart_ on are its, and as yet untested.
     int openStart_ = 0;
