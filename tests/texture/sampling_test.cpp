@@ -97,6 +97,22 @@ TEST(Sampling, MatchesTheSpecificationAtAGivenLod) {
     }
 }
 
+TEST(Sampling, NearestTakesTheSameTexelOnEitherSideOfABorderByOneRounding) {
+    Random random;
+    for (const Wrap wrap : {Wrap::Repeat, Wrap::MirroredRepeat, Wrap::ClampToEdge}) {
+        for (const int width : {63, 64}) {
+            const SamplerState sampler{Filter::Nearest, Filter::Nearest, MipFilter::None, {wrap, wrap}};
+            const ReferenceTexture model(TextureShape::Flat, Format::Rgba8, {width, 1, 1}, sampler, random);
+            const auto shifted = [&](double error) {
+                std::vector<Arguments> lanes(size_t{3} * width);
+                for (int x = 0; x < 3 * width; ++x) lanes[x] = {double(x) / width - 1 + error, 0.5};
+                return lookUp(model, LodSource::Implicit, lanes);
+            };
+            EXPECT_EQ(shifted(-1e-6), shifted(1e-6));
+        }
+    }
+}
+
 TEST(Sampling, IsExactAtTexelCentres) {
     Random random;
     for (const Format format : {Format::Rgba8, Format::LuminanceAlpha8, Format::Rgba16F, Format::Rgba32F}) {
