@@ -135,9 +135,9 @@ TEST(Assembly, IndexedAndInstancedStripsDrawWhatTheirListsDo) {
 TEST(Assembly, ADrawTooLargeForOnePassLosesNothing) {
     Canvas canvas(512, 512);
     canvas.countFragments();
-    std::vector<Vertex> points;
-    for (int i = 0; i < 2 * 512 * 512; i++)
-        points.push_back(canvas.at(i % 512 * 256 + 128, i / 512 % 512 * 256 + 128));
+    std::vector<Vertex> points(size_t{2} * 512 * 512);
+    for (int i = 0; i < std::ssize(points); i++)
+        points[i] = canvas.at(i % 512 * 256 + 128, i / 512 % 512 * 256 + 128);
     canvas.draw(Topology::Points, points);
     EXPECT_TRUE(canvas.read() == Pixels(size_t{512} * 512, 2));
 }

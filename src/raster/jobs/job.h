@@ -3,33 +3,14 @@
 
 #include <atomic>
 #include <cstdint>
-#include <optional>
 
+#include "raster/jobs/tasks.h"
 #include "raster/memory/block.h"
 
 namespace tessera::raster {
 
 // Scratch memory that stays with one thread from job to job, and so stays in its cache.
 using Workspace = Block;
-
-// Hands out the tasks of a Job, each to one thread.
-class Tasks {
-public:
-    void reset(int count) {
-        count_ = count;
-        next_ = 0;
-    }
-    bool anyLeft() const { return next_.load(std::memory_order_relaxed) < count_; }
-    std::optional<int> take() {
-        const int task = next_.fetch_add(1, std::memory_order_relaxed);
-        return task < count_ ? std::optional(task) : std::nullopt;
-    }
-    void dropRest() { next_ = count_; }
-
-private:
-    int count_ = 0;
-    alignas(kCacheLine) std::atomic<int> next_ = 0;
-};
 
 // Work on pixels. Jobs run one after another in the order of submission, each on all threads.
 class Job {

@@ -94,7 +94,7 @@ void Scheduler::workUntil(const std::function<bool()>& condition) {
     if (condition()) return;
     runHere([this, &condition](Workspace& workspace) {
         Lock lock = acquire(mutex_);
-        workUntil(lock, workspace, Role::Caller, condition);
+        workUntil(lock, workspace, kCaller, condition);
         // What this thread has uncovered and now leaves must not wait for it to come back.
         if (!jobs_.empty() || !errands_.empty()) announce(Wake::Yes);
     });
@@ -118,10 +118,10 @@ bool Scheduler::sleepUntilDone(uint64_t serial, std::chrono::nanoseconds timeout
     return done;
 }
 
-void Scheduler::workUntil(Lock& lock, Workspace& workspace, Role role,
+void Scheduler::workUntil(Lock& lock, Workspace& workspace, int thread,
                           const std::function<bool()>& condition) {
     while (!condition())
-        if (!runErrand(lock, workspace) && !runJob(lock, workspace)) idle(lock, role);
+        if (!runErrand(lock, workspace) && !runJob(lock, workspace, thread)) idle(lock, thread);
 }
 
 bool Scheduler::runErrand(Lock& lock, Workspace& workspace) {
@@ -137,21 +137,22 @@ bool Scheduler::runErrand(Lock& lock, Workspace& workspace) {
     return true;
 }
 
-bool Scheduler::runJob(Lock& lock, Workspace& workspace) {
+bool Scheduler::runJob(Lock& lock, Workspace& workspace, int thread) {
     if (jobs_.empty()) return false;
     Job* job = jobs_.front().get();
     if (phase_ == Phase::Waiting && job->ready()) {
         phase_ = Phase::Starting;
         int count = 0;
         whileUnlocked(lock, [&] { count = job->start(); });
-        tasks_.reset(count);
+        tasks_.deal(count, static_cast<int>(workers_.size()) + 1);
         phase_ = Phase::Working;
         if (count > 1) announce(Wake::Yes);
-    } else if (phase_ != Phase::Working || !tasks_.anyLeft()) {
+    } else if (phase_ != Phase::Working || !tasks_.mayHaveMore()) {
         return false;
     }
     participants_++;
-    if (tasks_.anyLeft()) whileUnlocked(lock, [&] { job->work(tasks_, workspace); });
+    Tasks tasks(tasks_, thread);
+    if (tasks_.mayHaveMore()) whileUnlocked(lock, [&] { job->work(tasks, workspace); });
     if (--participants_ == 0) finishJob(lock);
     return true;
 }
@@ -172,7 +173,7 @@ void Scheduler::announce(Wake wake) {
     if (wake == Wake::Yes || sleepingCallers_ != 0 || stopping_) wakeUp_.notify_all();
 }
 
-void Scheduler::idle(Lock& lock, Role role) {
+void Scheduler::idle(Lock& lock, int thread) {
     const uint32_t seen = news_.load(std::memory_order_relaxed);
     const auto hasNews = [&] { return news_.load(std::memory_order_relaxed) != seen; };
     whileUnlocked(lock, [&] {
@@ -182,15 +183,16 @@ void Scheduler::idle(Lock& lock, Role role) {
         }
     });
     if (hasNews()) return;
-    sleepingCallers_ += role == Role::Caller ? 1 : 0;
+    sleepingCallers_ += thread == kCaller ? 1 : 0;
     wakeUp_.wait(lock);
-    sleepingCallers_ -= role == Role::Caller ? 1 : 0;
+    sleepingCallers_ -= thread == kCaller ? 1 : 0;
 }
 
 void Scheduler::startWorkers() {
     if (workersStarted_ || stopping_) return;
     workers_.reserve(settings().threads);
     workersStarted_ = true;
+    workersNumbered_ = 0;
 
     // Workers inherit a mask that blocks every signal, so the program's handlers run on its own threads.
     sigset_t all;
@@ -217,14 +219,14 @@ void Scheduler::workerMain() {
     const ScopedFloatMode floatMode;
     Workspace workspace;
     Lock lock = acquire(mutex_);
-    workUntil(lock, workspace, Role::Worker, [this] { return stopping_ && isIdle(); });
+    workUntil(lock, workspace, ++workersNumbered_, [this] { return stopping_ && isIdle(); });
 }
 
 void Scheduler::lockWhenIdle() {
     const ScopedFloatMode floatMode;
     Workspace workspace;
     Lock lock = acquire(mutex_);
-    workUntil(lock, workspace, Role::Caller, [this] { return isIdle(); });
+    workUntil(lock, workspace, kCaller, [this] { return isIdle(); });
     lock.release();
 }
 

@@ -42,18 +42,20 @@ public:
 
 private:
     enum class Phase : uint8_t { Waiting, Starting, Working, Finishing };
-    enum class Role : bool { Worker, Caller };
     enum class Wake : bool { No, Yes };  // Whether news is worth waking a sleeping worker for.
     using Lock = std::unique_lock<std::mutex>;
 
+    // Threads are numbered: workers from 1, and every caller as this.
+    static constexpr int kCaller = 0;
+
     void startWorkers();
     void workerMain();
-    void workUntil(Lock& lock, Workspace& workspace, Role role, const std::function<bool()>& condition);
+    void workUntil(Lock& lock, Workspace& workspace, int thread, const std::function<bool()>& condition);
     bool runErrand(Lock& lock, Workspace& workspace);
-    bool runJob(Lock& lock, Workspace& workspace);
+    bool runJob(Lock& lock, Workspace& workspace, int thread);
     void finishJob(Lock& lock);
     void announce(Wake wake);
-    void idle(Lock& lock, Role role);
+    void idle(Lock& lock, int thread);
     bool isIdle() const { return jobs_.empty() && errandsDone_ == errandsSubmitted_; }
     void lockWhenIdle();
     void resetInChild();
@@ -68,9 +70,10 @@ private:
     // Of the first job.
     Phase phase_ = Phase::Waiting;
     int participants_ = 0;
-    Tasks tasks_;
+    TaskShares tasks_;
 
     std::vector<pthread_t> workers_;
+    int workersNumbered_ = 0;
     bool workersStarted_ = false;
     bool stopping_ = false;
     std::vector<Workspace> spareWorkspaces_;
