@@ -1,9 +1,10 @@
 // Draws seeded random scenes that mix every kind of state, and prints the renderer and a hash of each
-// picture.
+// picture. The one argument, if any, is the number of scenes.
 #include <array>
 #include <cstdio>
 #include <random>
 #include <string_view>
+#include <tuple>
 
 #include "support/test_context.h"
 
@@ -52,7 +53,9 @@ public:
     void draw() {
         makeTexture(0, GL_TEXTURE_2D, GL_TEXTURE_2D, 1);
         makeTexture(1, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_POSITIVE_X, 6);
-        glClearColor(unit(), unit(), unit(), unit());
+        // In braces, since compilers evaluate a call's arguments in different orders.
+        const std::array background{unit(), unit(), unit(), unit()};
+        std::apply(glClearColor, background);
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
         for (int draw = 0; draw < 8; draw++) {
             setProgram();
@@ -160,6 +163,7 @@ void printScene(int seed) {
 }  // namespace
 }  // namespace tessera::test
 
-int main() {
-    for (int seed = 0; seed < 100; seed++) tessera::test::printScene(seed);
+int main(int argc, char** argv) {
+    const int scenes = argc > 1 ? std::stoi(argv[1]) : 100;
+    for (int seed = 0; seed < scenes; seed++) tessera::test::printScene(seed);
 }
