@@ -65,9 +65,17 @@ struct Uniform {
     int offset = 0;
 };
 
+// What one of the words that pass between the stages is a part of.
+struct VaryingComponent {
+    std::string name;
+    int component = 0;
+    int components = 1;  // In the whole varying.
+};
+
 struct Program {
     std::vector<Attribute> attributes;
     std::vector<Uniform> uniforms;
+    std::vector<VaryingComponent> varyings;  // By word.
     int uniformWords = 0;
     int samplers = 0;
     // Both follow base/shader_interface.h.

@@ -36,13 +36,20 @@ struct VertexInput {
 
 enum class Topology : uint8_t { Points, Lines, LineStrip, LineLoop, Triangles, TriangleStrip, TriangleFan };
 
+// Primitives are numbered through one instance after another.
+struct PrimitiveRange {
+    uint64_t first = 0;
+    uint64_t count = 0;
+};
+
 struct DrawCall {
     Topology topology = Topology::Triangles;
     uint32_t first = 0;  // The first vertex, without indices.
     uint32_t count = 0;
     uint32_t instances = 1;
-    uint8_t indexSize = 0;  // 1, 2 or 4 bytes; 0 for no indices.
-    DataSource indices;     // A draw stops at the end of its index buffer.
+    uint8_t indexSize = 0;                 // 1, 2 or 4 bytes; 0 for no indices.
+    DataSource indices;                    // A draw stops at the end of its index buffer.
+    const PrimitiveRange* part = nullptr;  // If set, only these are drawn: at least one, and all exist.
 };
 
 }  // namespace tessera::raster

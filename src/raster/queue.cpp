@@ -48,6 +48,7 @@ void Queue::setVertexInput(int location, const VertexInput& input) {
     parts_->recorder.setVertexInput(location, input);
 }
 void Queue::setQuery(const SamplesPassed& query) { parts_->recorder.setQuery(query); }
+void Queue::setMeter(const DrawMeterRef& meter) { parts_->recorder.setMeter(meter); }
 void Queue::draw(const DrawCall& call) { parts_->recorder.draw(call); }
 void Queue::clear(const Clear& clear) { parts_->recorder.clear(clear); }
 

@@ -10,6 +10,7 @@
 #include "raster/draw_call.h"
 #include "raster/fence.h"
 #include "raster/pixels/transfer.h"
+#include "raster/probe/meter.h"
 #include "raster/shader_program.h"
 #include "raster/state.h"
 #include "raster/texture/texture.h"
@@ -66,6 +67,7 @@ public:
     void setTexture(int sampler, const TextureRef& texture);
     void setVertexInput(int location, const VertexInput& input);
     void setQuery(const SamplesPassed& query);
+    void setMeter(const DrawMeterRef& meter);
 
     void draw(const DrawCall& call);
     void clear(const Clear& clear);

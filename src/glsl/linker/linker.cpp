@@ -154,7 +154,10 @@ Program linkOrFail(const Shader& vertex, const Shader& fragment, const std::map<
     const std::vector<VaryingWord> varyings = layOutVaryings(fragmentLayout, interface);
 
     program.fragment = lowerStage(fragmentLayout);
-    program.vertex = lowerStage(vertexLayout, keepImportedVaryings(program.fragment, varyings));
+    const std::vector<VaryingWord> kept = keepImportedVaryings(program.fragment, varyings);
+    program.vertex = lowerStage(vertexLayout, kept);
+    for (const auto& [variable, word] : kept)
+        program.varyings.push_back({std::string(variable->name), word, variable->type.words()});
     return program;
 }
 

@@ -3,6 +3,8 @@
 #include <cstring>
 
 #include "raster/geometry/vertex_stage.h"
+#include "raster/probe/meter.h"
+#include "raster/probe/shaded_chunk.h"
 #include "raster/tile/fragment_stage.h"
 #include "raster/tile/layout.h"
 
@@ -60,6 +62,7 @@ void GeometryBatch::process(const Chunk& chunk, Scratch& scratch) {
     if (draw.clear) return binClear(*draw.clear);
     if (draw.abandoned) return;
 
+    const Stopwatch stopwatch(draw.meter);
     Assembly& assembly = scratch.assembly;
     assembly.assemble(chunk);
     const auto stride = static_cast<uint32_t>(draw.vertexStage->layout.stride());
@@ -73,6 +76,9 @@ void GeometryBatch::process(const Chunk& chunk, Scratch& scratch) {
 
     draw.fragmentStage->cull->run(draw, {vertices_.data(), firstVertex, stride}, assembly.corners.data(),
                                   chunk.primitives, scratch.culled.data());
+    if (draw.meter)
+        draw.meter->countGeometry(
+            {chunk, assembly, scratch.positions.data(), vertices, scratch.culled.data()});
     bins_.reserve(chunk.primitives);
     for (uint32_t first = 0; first < chunk.primitives; first += vm::kLanes) {
         const CulledItem& item = scratch.culled[first / vm::kLanes];

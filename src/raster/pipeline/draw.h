@@ -12,6 +12,7 @@
 
 namespace tessera::raster {
 
+struct DrawMeter;
 struct VertexStage;
 struct FragmentStage;
 
@@ -79,6 +80,7 @@ struct Draw {
     const uint32_t* uniforms = nullptr;
     const void* const* textures = nullptr;  // Descriptors, by sampler number.
     std::atomic<bool>* samplesPassed = nullptr;
+    DrawMeter* meter = nullptr;
     mutable std::atomic<bool> abandoned = false;
 };
 

@@ -56,6 +56,11 @@ void Recorder::setQuery(const SamplesPassed& query) {
     stale_ |= kQuery | kFragmentStage;
 }
 
+void Recorder::setMeter(const DrawMeterRef& meter) {
+    meter_ = meter;
+    stale_ |= kQuery;
+}
+
 Pass& Recorder::openPass() {
     if (!pass_) pass_ = std::make_unique<Pass>(target_, timeline_.faults());
     return *pass_;
@@ -122,8 +127,9 @@ void Recorder::refreshDraw(PrimitiveKind kind) {
     if (stale_ & kVertexStage) refreshVertexStage();
     if (stale_ & kFragmentStage) refreshFragmentStage();
     pass.retain(query_);
+    pass.retain(meter_);
     draw_ = arena.make<Draw>(nullptr, vertexStage_.get(), fragmentStage_.get(), constants_, uniformWords_,
-                             descriptors_, query_.get());
+                             descriptors_, query_.get(), meter_.get());
     stale_ &= ~kDrawRecord;
 }
 
@@ -197,7 +203,11 @@ void Recorder::addChunks(const DrawCall& call, Chunk chunk) {
     const PrimitiveKind kind = kindOf(call.topology);
     const size_t primitiveWeight = sizeof(Binned) + static_cast<size_t>(kind) * vertexStage_->layout.stride();
     std::shared_ptr<Arena> captured;
-    for (uint64_t left = uint64_t{perInstance} * call.instances;;) {
+    if (call.part) {
+        chunk.instance = static_cast<uint32_t>(call.part->first / perInstance);
+        chunk.firstPrimitive = static_cast<uint32_t>(call.part->first % perInstance);
+    }
+    for (uint64_t left = call.part ? call.part->count : uint64_t{perInstance} * call.instances;;) {
         bool fresh = false;
         GeometryBatch& batch = pass_->batchWithRoom(fresh);
         if (fresh) stale_ |= kHeldBuffers;

@@ -25,6 +25,7 @@ public:
     void setTexture(int sampler, const TextureRef& texture);
     void setVertexInput(int location, const VertexInput& input);
     void setQuery(const SamplesPassed& query);
+    void setMeter(const DrawMeterRef& meter);
     void draw(const DrawCall& call);
     void clear(const Clear& clear);
 
@@ -70,6 +71,7 @@ private:
     std::array<TextureRef, shader::kMaxSamplers> textures_;
     VertexInputs inputs_;
     SamplesPassed query_;
+    DrawMeterRef meter_;
 
     // Kept between draws only so that their vectors need no allocation.
     VertexKey vertexKey_;

@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "raster/geometry/vertex_stage.h"
+#include "raster/probe/meter.h"
 
 namespace tessera::raster {
 namespace {
@@ -97,6 +98,7 @@ void TileRenderer::rasterize(const Draw& draw, const std::byte* vertices, int co
     if (draw.abandoned.load(std::memory_order_relaxed)) return;
     if (&draw != openDraw_) closeSegment();
     __builtin_prefetch(draw.uniforms);
+    const Stopwatch stopwatch(draw.meter);
 
     const FragmentStage& stage = *draw.fragmentStage;
     stage.setup->run(draw, vertices, count, memory_);
@@ -136,6 +138,7 @@ void TileRenderer::closeSegment() {
 
     const FragmentStage& stage = *draw->fragmentStage;
     if (stage.earlyTest) {
+        const Stopwatch stopwatch(draw->meter);
         use(stage.used & ~kColorAttachments, stage.written);
         if (!runInOrder(stage.earlyTest->kernel.get(), *draw, fragments)) throw std::bad_alloc();
     }
@@ -179,6 +182,8 @@ void TileRenderer::shade(const Segment& segment) {
     const Draw& draw = *segment.draw;
     const FragmentStage& stage = *draw.fragmentStage;
     const std::span<Fragments> fragments = segment.fragments;
+    const Stopwatch stopwatch(draw.meter);
+    if (draw.meter) draw.meter->countShaded(fragments);
     use(stage.testsLate ? stage.used : stage.used & kColorAttachments, stage.written);
 
     const auto shadeQuads = [&](std::span<Fragments> disjoint) {
