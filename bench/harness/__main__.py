@@ -25,6 +25,8 @@ SETS: dict[str, Callable[[Plan], list[Case]]] = {
     "scenes": own_scenes.scene_cases,
     "startup": own_scenes.startup_cases,
     "replays": recordings.cases,
+    "growth": own_scenes.growth_cases,
+    "serial-share": own_scenes.serial_share_cases,
 }
 
 

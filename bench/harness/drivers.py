@@ -56,6 +56,10 @@ def system_llvmpipe(threads: int | None) -> Driver:
                   given(LIBGL_ALWAYS_SOFTWARE=1, GALLIUM_DRIVER="llvmpipe", LP_NUM_THREADS=threads))
 
 
+def on_one_thread(driver: Driver) -> Driver:
+    return replace(driver, environment={**driver.environment, "TESSERA_THREADS": "1", "LP_NUM_THREADS": "0"})
+
+
 def in_full_precision(driver: Driver) -> Driver:
     """Given F16C, llvmpipe computes mediump in 16 bits, which changes noise-like pictures beyond comparing."""
     return replace(driver, environment={**driver.environment, "GALLIUM_OVERRIDE_CPU_CAPS": "sse4.1"})

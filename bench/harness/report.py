@@ -35,8 +35,8 @@ def print_failure(name: str, error: Exception) -> None:
 
 
 def print_summary(rows: list[Comparison], attempted: int) -> None:
-    """Ratios of unlike things, such as time and memory, have no mean."""
-    if len({row.unit for row in rows}) != 1:
+    """Only ratios of times have a mean."""
+    if {row.unit for row in rows} != {"ms"}:
         return
     worst = min(rows, key=lambda row: row.ratio)
     print(f"geometric mean {geometric_mean(row.ratio for row in rows):.2f}x over {len(rows)} of {attempted} cases; "

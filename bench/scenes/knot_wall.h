@@ -9,7 +9,10 @@ namespace bench {
 class KnotWall {
 public:
     KnotWall(const Stage& stage, ivec2 cells)
-        : program_(gouraudProgram(stage)), knot_(Mesh::knot(cells)), camera_(stage.camera({0, 0, 4.2f})) {}
+        : program_(gouraudProgram(stage)),
+          knot_(Mesh::knot(cells)),
+          camera_(stage.camera({0, 0, 4.2f})),
+          count_(6 * stage.load) {}
 
     void operator()(int frame) const {
         enableDepthAndCulling();
@@ -17,9 +20,9 @@ public:
         program_.use();
         program_.set("camera", camera_);
         knot_.bind();
-        for (int i = 0; i < 6; i++) {
-            const float share = static_cast<float>(i) / 6;
-            const vec2 place = vec2(ivec2(i % 3, i / 3)) * vec2(2.1f, 1.8f) - vec2(2.1f, 0.9f);
+        for (int i = 0; i < count_; i++) {
+            const float share = static_cast<float>(i) / static_cast<float>(count_);
+            const vec2 place = vec2(ivec2(i % 3, i / 3 % 2)) * vec2(2.1f, 1.8f) - vec2(2.1f, 0.9f);
             program_.set("model", placed({place, 0}, 1, loopTurns(frame) + share));
             program_.set("tint", hue(share));
             knot_.drawBound();
@@ -31,6 +34,7 @@ private:
     Program program_;
     Mesh knot_;
     mat4 camera_;
+    int count_;
 };
 
 }  // namespace bench

@@ -17,6 +17,7 @@ struct Options {
     std::vector<std::string> names;
     std::pair<int, int> size{1280, 720};
     std::string precision = "highp";
+    int load = 1;
     double seconds = 1;
     int pictureFrame = 5;
     std::string pngFolder;
@@ -43,42 +44,49 @@ double peakMegabytes() {
     return kilobytes / 1024;
 }
 
+// Means, in milliseconds.
 struct Timing {
     int frames = 0;
-    double millisecondsEach = 0;
+    double frame = 0;
+    double calls = 0;  // The part of a frame before glFinish, which no other thread can take over.
 };
 
-Timing timeFrames(const DrawFrame& drawAndWait, double seconds) {
+Timing timeFrames(const DrawFrame& draw, double seconds) {
     if (seconds == 0) return {};
-    drawAndWait(1);  // Some drivers still set things up in the second frame.
+    draw(1);  // Some drivers still set things up in the second frame.
+    glFinish();
     const Clock::time_point start = Clock::now();
     int frames = 0;
-    while (frames < 2 || millisecondsSince(start) < seconds * 1000) drawAndWait(2 + frames++);
-    return {frames, millisecondsSince(start) / frames};
+    double calls = 0;
+    while (frames < 2 || millisecondsSince(start) < seconds * 1000) {
+        const Clock::time_point frameStart = Clock::now();
+        draw(2 + frames++);
+        calls += millisecondsSince(frameStart);
+        glFinish();
+    }
+    return {frames, millisecondsSince(start) / frames, calls / frames};
 }
 
 void run(const Scene& scene, const Options& options, Clock::time_point start) {
-    const Stage stage{{options.size.first, options.size.second}, options.precision};
+    const Stage stage{{options.size.first, options.size.second}, options.precision, options.load};
     const Offscreen context(stage.size, scene.samples);
-    const DrawFrame drawAndWait = [draw = scene.prepare(stage)](int frame) {
-        draw(frame);
-        glFinish();
-    };
-    drawAndWait(0);
+    const DrawFrame draw = scene.prepare(stage);
+    draw(0);
+    glFinish();
     const double firstFrame = millisecondsSince(start);
-    const Timing timing = timeFrames(drawAndWait, options.seconds);
+    const Timing timing = timeFrames(draw, options.seconds);
     const double peak = peakMegabytes();
 
-    drawAndWait(options.pictureFrame);
+    draw(options.pictureFrame);
     const Picture picture(stage.size);
     if (const GLenum error = glGetError())
         throw std::runtime_error(std::string(scene.name) + " caused GL error " + std::to_string(error));
     if (!options.pngFolder.empty()) picture.writePng(options.pngFolder + "/" + scene.name + ".png");
 
     std::printf(R"({"scene": "%s", "hash": "%016)" PRIx64 R"(", "frames": %d, "frame_ms": %.5f, )"
-                R"("first_frame_ms": %.3f, "peak_mb": %.1f, "renderer": "%s"})"
+                R"("calls_ms": %.5f, "first_frame_ms": %.3f, "peak_mb": %.1f, "renderer": "%s"})"
                 "\n",
-                scene.name, picture.hash(), timing.frames, timing.millisecondsEach, firstFrame, peak,
+                scene.name, picture.hash(), timing.frames, timing.frame, timing.calls, firstFrame, peak,
                 renderer().c_str());
     std::fflush(stdout);
 }
@@ -116,6 +124,8 @@ int main(int argc, char** argv) try {
         ->default_str("1280x720");
     app.add_option("--precision", options.precision, "Of fragment shaders")
         ->check(CLI::IsMember({"highp", "mediump"}));
+    app.add_option("--load", options.load, "Multiplies the work of dense-mesh, small-draws and new-shader")
+        ->check(CLI::Range(1, 100));
     app.add_option("--seconds", options.seconds, "How long to time each scene; 0 only makes its picture")
         ->check(CLI::Range(0., 3600.));
     app.add_option("--frame", options.pictureFrame, "The frame to hash and to write")

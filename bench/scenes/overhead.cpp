@@ -52,7 +52,7 @@ DrawFrame smallDraws(const Stage& stage) {
     for (int cells = 2; cells < 10; cells++)
         textures.push_back(paintTexture(32, clouds(vec3(0.4f), vec3(1), cells)));
     Random random(6);
-    std::vector<Object> objects(4000);
+    std::vector<Object> objects(size_t{4000} * stage.load);
     for (Object& object : objects) {
         const vec3 place = random.point3(-1, 1);
         object = {placed(place * vec3(9, 5, 3), 0.09f, place.x * 7), hue(place.z), random.below(8)};
@@ -102,10 +102,14 @@ constexpr const char* kMaterialShader = R"(
         vec4 texel = texture2D(albedo, uv);
         vec3 base = pow(texel.rgb, vec3(2.2)), n = normalize(worldNormal), v = normalize(eye - world);
         vec3 sum = 0.05 * base;
+        vec3 from = world;)";
+constexpr const char* kLighting = R"(
         for (int i = 0; i < 4; i++) {
-            vec3 toLight = lights[i] - world;
+            vec3 toLight = lights[i] - from;
             sum += reflected(n, v, normalize(toLight), base, 0.5 * texel.a) * 40.0 / dot(toLight, toLight);
         }
+        from -= n;)";
+constexpr const char* kToneMapping = R"(
         gl_FragColor = vec4(pow(sum / (sum + 1.0), vec3(1.0 / 2.2)), 1.0);
     })";
 
@@ -118,11 +122,13 @@ DrawFrame newShader(const Stage& stage) {
     glScissor(0, 0, 64, 64);
     clear();
     glEnable(GL_SCISSOR_TEST);
+    std::string source = kMaterialShader;
+    for (int i = 0; i < stage.load; i++) source += kLighting;
+    source += kToneMapping;
 
     return [=](int frame) {
         const std::string roughness = std::to_string(300000 + frame % 500000) + "e-6";
-        const Program program =
-            stage.program(kMeshVertexShader, "#define ROUGHNESS " + roughness + kMaterialShader);
+        const Program program = stage.program(kMeshVertexShader, "#define ROUGHNESS " + roughness + source);
         const vec3 eye(0, 0, 2.6f);
         program.set("eye", eye);
         program.set("camera", Stage{ivec2(1)}.camera(eye));

@@ -14,6 +14,8 @@ using namespace toolkit;
 struct Stage {
     ivec2 size;
     std::string precision;  // The default for floats in fragment shaders.
+    int load =
+        1;  // Multiplies the knots of a KnotWall, the small draws, and the lighting code of a new shader.
 
     // Links a program and leaves it in use.
     Program program(const std::string& vertexSource, const std::string& fragmentSource) const {
