@@ -36,9 +36,20 @@ GeometryBatch::GeometryBatch(const Target& target, FaultLog& faults)
     : faults_(faults), bins_(tilesFor(target.width), tilesFor(target.height)) {}
 
 void GeometryBatch::add(const Chunk& chunk) {
-    if (chunks_.size() == 1) chunks_.reserve(Chunk::kMaxPrimitives / kChunkCost);
+    if (chunks_.size() == 1) {
+        chunks_.reserve(Chunk::kMaxPrimitives / kChunkCost);
+        for (size_t i = 1; i < chunks_.capacity(); i++) claimLine(chunks_.data() + i);
+    }
     chunks_.push_back(chunk);
     cost_ += std::max(chunk.primitives, kChunkCost);
+}
+
+void GeometryBatch::hold(const BufferRef& buffer) {
+    // Programs go back and forth between a few buffers, whose counts the workers are changing too.
+    const std::span recent = std::span(buffers_).last(std::min<size_t>(buffers_.size(), 8));
+    if (std::none_of(recent.begin(), recent.end(),
+                     [&](const auto& use) { return use.get() == buffer.get(); }))
+        buffers_.emplace_back(buffer);
 }
 
 void GeometryBatch::catchUp(Workspace& workspace) noexcept {

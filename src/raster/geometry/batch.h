@@ -21,7 +21,7 @@ public:
     void add(const Chunk& chunk);
     void addClear(const Draw& draw) { add({.draw = &draw}); }
     // Marks `buffer` as in use until the chunks so far have been processed.
-    void hold(const BufferRef& buffer) { buffers_.emplace_back(buffer); }
+    void hold(const BufferRef& buffer);
 
     // Processes the chunks so far. More may be added afterwards.
     void catchUp(Workspace& workspace) noexcept;

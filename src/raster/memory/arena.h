@@ -18,6 +18,8 @@ public:
         size = roundUp(size, kAlignment);
         if (size > left_ || !next_) addBlock(size);
         left_ -= size;
+        for (size_t line = 0; line < std::min(size, kAhead); line += kCacheLine)
+            claimLine(next_ + std::min(size + kAhead - line, size + left_));
         return std::exchange(next_, next_ + size);
     }
 
@@ -42,6 +44,7 @@ public:
 
 private:
     static constexpr size_t kAlignment = 16;
+    static constexpr size_t kAhead = 1024;
     static constexpr size_t kBlockSize = kSanitized ? 0 : 64 * 1024;
 
     void addBlock(size_t size) {

@@ -9,6 +9,16 @@ constexpr size_t kCacheLine = 64;
 
 constexpr size_t roundUp(size_t size, size_t multiple) { return (size + multiple - 1) / multiple * multiple; }
 
+// Recycled memory was last read by other cores, and a store to it has to take the line from them first. The
+// next locked instruction would wait for that, so a writer asks for its lines well ahead.
+inline void claimLine(const void* address) {
+#if defined(__x86_64__)
+    asm("prefetchw (%0)" : : "r"(address));  // Where a CPU lacks it, it does nothing.
+#else
+    __builtin_prefetch(address, 1);
+#endif
+}
+
 // Uninitialized memory, aligned to a cache line. Large blocks are recycled, because a frame asks for much
 // the same as the one before, and fresh pages cost more than the rendering that fills them.
 class Block {
