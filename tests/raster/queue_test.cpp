@@ -48,6 +48,9 @@ std::vector<Vertex> randomTriangles(std::mt19937& random, const Canvas& canvas) 
                                          y + randomInt(random, -reach, reach), 2.2f * unit() - 1.1f,
                                          {unit(), unit(), unit(), alpha}));
         }
+        // Perspective in one triangle keeps the others of its tile from the kernels for flat work.
+        if (random() % 16 == 0)
+            for (float& coordinate : vertices.back().position) coordinate *= 2;
     }
     return vertices;
 }

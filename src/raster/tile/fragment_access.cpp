@@ -22,7 +22,8 @@ vm::Address maskAddress(Form form, int sample) {
 
 }  // namespace
 
-FragmentAccess::FragmentAccess(Form form, int samples) : form_(form), samples_(samples) {
+FragmentAccess::FragmentAccess(Form form, int samples, Flatness flatness)
+    : form_(form), samples_(samples), flatness_(flatness) {
     for (int quad = 0; quad < 4; quad++) {
         static_assert(offsetof(Fragments, primitive) - offsetof(Fragments, offset) ==
                       offsetof(Quad, primitive));
@@ -89,6 +90,12 @@ F32 FragmentAccess::field(size_t offset) const {
     return quadShuffle(vm::load<F32>(record + (offset - offset % kRowBytes)), word, word, word, word);
 }
 
+F32 FragmentAccess::fieldOfFirstItem(size_t offset) const {
+    const size_t within = form_ == Form::Blocks ? offsetof(Fragments, primitive) : offsetof(Quad, primitive);
+    const Scalar primitive = loadScalar(vm::argument(kItems) + within, sizeof(uint32_t));
+    return vm::splat<F32>(vm::argument(kMemory) + primitive + (offsetof(TileMemory, primitives) + offset));
+}
+
 // The distances from the origin are exact, so no result depends on the tile, the block or the form.
 F32 FragmentAccess::plane(size_t gradient, F32 atOrigin) const {
     const F32 dx = centre(0) - field(offsetof(Interpolants, originX));
@@ -117,7 +124,9 @@ F32 FragmentAccess::depth(int sample) const {
                   mulAdd(field(offsetof(Interpolants, depthY)), pixels(offset.y), centreDepth()));
 }
 
-F32 FragmentAccess::perspective() const { return plane(offsetof(Interpolants, perspectiveX), 1.f); }
+F32 FragmentAccess::perspective() const {
+    return flatness_.affine ? 1.f : plane(offsetof(Interpolants, perspectiveX), 1.f);
+}
 
 F32 FragmentAccess::inverseW() const {
     return perspective() * abs(field(offsetof(Interpolants, facingInverseW)));
@@ -129,13 +138,13 @@ F32 FragmentAccess::screenWeight(int vertex) const {
 
 // As a sum of differences, so that a varying which is the same at all vertices comes out exactly so.
 F32 FragmentAccess::varying(int word, PrimitiveKind kind) const {
-    const auto ofVertex = [&](size_t vertex) {
-        return field(sizeof(Interpolants) + word / 4 * sizeof(VaryingRows) + vertex * kRowBytes +
-                     word % 4 * sizeof(float));
-    };
-    F32 value = ofVertex(0);
-    for (int vertex = 1; vertex < static_cast<int>(kind); vertex++)
-        value = mulAdd(screenWeight(vertex) * (1.f / perspective()), ofVertex(vertex), value);
+    const size_t offset = sizeof(Interpolants) + word / 4 * sizeof(VaryingRows) + word % 4 * sizeof(float);
+    if (flatness_.isConstant(word)) return fieldOfFirstItem(offset);
+    F32 value = field(offset);
+    for (size_t vertex = 1; vertex < static_cast<size_t>(kind); vertex++) {
+        const F32 weight = screenWeight(static_cast<int>(vertex)) * (1.f / perspective());
+        value = mulAdd(weight, field(offset + vertex * kRowBytes), value);
+    }
     return value;
 }
 

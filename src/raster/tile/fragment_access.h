@@ -4,6 +4,7 @@
 #include <span>
 
 #include "raster/pipeline/draw.h"
+#include "raster/tile/flatness.h"
 #include "raster/tile/tile_memory.h"
 #include "shader_vm/kernel.h"
 
@@ -17,7 +18,7 @@ enum class Form : uint8_t {
 
 class FragmentAccess {
 public:
-    FragmentAccess(Form form, int samples);
+    FragmentAccess(Form form, int samples, Flatness flatness = {});
 
     // `uniform` is what draw() points at.
     static vm::Arguments arguments(const void* uniform, TileMemory& memory, const void* items);
@@ -47,11 +48,13 @@ private:
     vm::QuadAddress pixels(int slot, int sample) const;
     vm::F32 centre(int axis) const;
     vm::F32 field(size_t offset) const;
+    vm::F32 fieldOfFirstItem(size_t offset) const;
     vm::F32 plane(size_t gradient, vm::F32 atOrigin) const;
     vm::F32 perspective() const;
 
     Form form_;
     int samples_;
+    Flatness flatness_;
     // One for each quad; in the Blocks form, only the first.
     std::array<vm::Scalar, 4> offsets_;
     std::array<vm::Scalar, 4> primitives_;

@@ -4,7 +4,6 @@
 #include "raster/pipeline/variant_cache.h"
 #include "raster/pixels/blend.h"
 #include "raster/tile/fragment_passes.h"
-#include "raster/tile/shading.h"
 
 namespace tessera::raster {
 namespace {
@@ -24,8 +23,7 @@ FragmentStage::FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader)
       shader(std::move(fragmentShader)),
       cull(shared<CullKernel>(key.shape)),
       setup(shared<SetupKernel>(key.shape)),
-      shadeBlocks([this] { emitShading(*this, Form::Blocks); }),
-      shadeQuads([this] { emitShading(*this, Form::Quads); }) {
+      shading(*this) {
     const DepthStencilKey& tests = key.tests;
     const bool dropsSamples = shader->discards || key.alphaToCoverage;
     testsLate = (shader->writesDepth && tests.usesDepth()) ||

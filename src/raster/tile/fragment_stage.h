@@ -8,6 +8,7 @@
 #include "raster/pipeline/shader.h"
 #include "raster/tile/depth_stencil.h"
 #include "raster/tile/setup.h"
+#include "raster/tile/shading_kernels.h"
 
 namespace tessera::raster {
 
@@ -48,8 +49,7 @@ struct FragmentStage {
     std::shared_ptr<const CullKernel> cull;
     std::shared_ptr<const SetupKernel> setup;
     std::shared_ptr<const EarlyTest> earlyTest;  // May be null.
-    LazyKernel shadeBlocks;
-    LazyKernel shadeQuads;
+    ShadingKernels shading;
 };
 
 }  // namespace tessera::raster

@@ -27,8 +27,11 @@ struct ShaderOutputs {
 
 class ShadingEmitter {
 public:
-    ShadingEmitter(const FragmentStage& stage, Form form)
-        : stage_(stage), key_(stage.key), shader_(*stage.shader), fragments_(form, key_.shape.samples) {}
+    ShadingEmitter(const FragmentStage& stage, Form form, Flatness flatness)
+        : stage_(stage),
+          key_(stage.key),
+          shader_(*stage.shader),
+          fragments_(form, key_.shape.samples, flatness) {}
 
     void emit() {
         // Where failing the depth test has no effect and the shader cannot change that, hidden items go
@@ -144,6 +147,8 @@ private:
 
 }  // namespace
 
-void emitShading(const FragmentStage& stage, Form form) { ShadingEmitter(stage, form).emit(); }
+void emitShading(const FragmentStage& stage, Form form, Flatness flatness) {
+    ShadingEmitter(stage, form, flatness).emit();
+}
 
 }  // namespace tessera::raster

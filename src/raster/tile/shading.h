@@ -5,6 +5,6 @@
 namespace tessera::raster {
 
 // Emits the kernel that interpolates, shades, runs any late tests, blends and stores.
-void emitShading(const FragmentStage& stage, Form form);
+void emitShading(const FragmentStage& stage, Form form, Flatness flatness);
 
 }  // namespace tessera::raster

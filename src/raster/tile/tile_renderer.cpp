@@ -186,18 +186,20 @@ void TileRenderer::shade(const Segment& segment) {
     if (draw.meter) draw.meter->countShaded(fragments);
     use(stage.testsLate ? stage.used : stage.used & kColorAttachments, stage.written);
 
+    const ShadingKernels::Variant& kernels =
+        stage.shading.choose(fragments, memory_, draw.vertexStage->layout);
     const auto shadeQuads = [&](std::span<Fragments> disjoint) {
-        return stage.shadeQuads->run(FragmentAccess::arguments(&draw, memory_, &memory_.quads),
-                                     splitIntoQuads(disjoint, memory_));
+        return kernels.quads->run(FragmentAccess::arguments(&draw, memory_, &memory_.quads),
+                                  splitIntoQuads(disjoint, memory_));
     };
     bool finished = !draw.abandoned.load(std::memory_order_relaxed);
     if (finished && stage.prefersQuads(fragments))
         finished = stage.opaque ? shadeQuads(fragments) : forEachDisjoint(fragments, shadeQuads);
     else if (finished && stage.opaque)
-        finished = stage.shadeBlocks->run(FragmentAccess::arguments(&draw, memory_, fragments.data()),
-                                          fragments.size());
+        finished = kernels.blocks->run(FragmentAccess::arguments(&draw, memory_, fragments.data()),
+                                       fragments.size());
     else if (finished)
-        finished = runInOrder(stage.shadeBlocks.get(), draw, fragments);
+        finished = runInOrder(kernels.blocks.get(), draw, fragments);
 
     if (finished) return stage.testsLate ? countSamples(draw, fragments) : void();
     faults_.abandon(draw);
