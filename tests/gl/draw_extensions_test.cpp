@@ -153,6 +153,24 @@ TEST_F(Geometry, InstancesAdvanceArraysByTheirDivisors) {
     EXPECT_GL_ERROR(GL_INVALID_VALUE, glDrawArraysInstancedANGLE(GL_POINTS, 0, 1, -1));
 }
 
+TEST_F(Geometry, OnlyAnglesInstancedDrawsNeedAnActiveArrayWithoutADivisor) {
+    useProgram("attribute vec4 position; void main() { gl_Position = position; gl_PointSize = 4.0; }",
+               "void main() { gl_FragColor = vec4(1); }");
+    const std::array<float, 2> centre{};
+    for (const GLuint location : {0, 1}) {
+        glVertexAttribPointer(location, 2, GL_FLOAT, GL_FALSE, 0, centre.data());
+        glEnableVertexAttribArray(location);
+    }
+    glVertexAttribDivisorANGLE(0, 1);
+    const uint8_t index = 0;
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, glDrawArraysInstancedANGLE(GL_POINTS, 0, 1, 1));
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION,
+                    glDrawElementsInstancedANGLE(GL_POINTS, 1, GL_UNSIGNED_BYTE, &index, 1));
+    EXPECT_EQ(readPixel(kMiddle, kMiddle), kClear);
+    glDrawElementsInstancedEXT(GL_POINTS, 1, GL_UNSIGNED_BYTE, &index, 1);
+    EXPECT_EQ(readPixel(kMiddle, kMiddle), kWhite);
+}
+
 using Shaders = GlTest;
 
 TEST_F(Shaders, DerivativesAreDifferencesBetweenPixels) {

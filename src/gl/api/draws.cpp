@@ -29,6 +29,19 @@ raster::DrawCall parseDraw(GLenum mode, GLsizei count, GLsizei instances) {
             .instances = static_cast<uint32_t>(instances)};
 }
 
+raster::DrawCall parseArrays(GLenum mode, GLint first, GLsizei count, GLsizei instances) {
+    raster::DrawCall call = parseDraw(mode, count, instances);
+    requireNotNegative("first", first);
+    call.first = first;
+    return call;
+}
+
+raster::DrawCall parseElements(GLenum mode, GLsizei count, GLenum type, GLsizei instances) {
+    raster::DrawCall call = parseDraw(mode, count, instances);
+    call.indexSize = parse(kIndexSizes, type, "type");
+    return call;
+}
+
 // Checks the state that every draw needs and gives it to the queue. False if there is nothing to draw.
 bool prepareDraw(Context& context, const raster::DrawCall& call) {
     const raster::Target& target = context.framebuffers.completeImages(Access::Draw).target;
@@ -48,17 +61,11 @@ bool prepareDraw(Context& context, const raster::DrawCall& call) {
     return true;
 }
 
-void drawArrays(Context& context, GLenum mode, GLint first, GLsizei count, GLsizei instances) {
-    raster::DrawCall call = parseDraw(mode, count, instances);
-    requireNotNegative("first", first);
-    call.first = first;
+void drawArrays(Context& context, const raster::DrawCall& call) {
     if (prepareDraw(context, call)) context.renderer.queue().draw(call);
 }
 
-void drawElements(Context& context, GLenum mode, GLsizei count, GLenum type, const void* indices,
-                  GLsizei instances) {
-    raster::DrawCall call = parseDraw(mode, count, instances);
-    call.indexSize = parse(kIndexSizes, type, "type");
+void drawElements(Context& context, raster::DrawCall&& call, const void* indices) {
     const Buffer* buffer = context.vertices.bound->indices.get();
     if (buffer && buffer->mapping) fail(GL_INVALID_OPERATION, "index buffer %u is mapped", buffer->name);
     if (!prepareDraw(context, call)) return;
@@ -68,6 +75,17 @@ void drawElements(Context& context, GLenum mode, GLsizei count, GLenum type, con
     if (buffer) call.indices.buffer = buffer->storage;
     call.indices.address = reinterpret_cast<uintptr_t>(indices);
     context.renderer.queue().draw(call);
+}
+
+// The one rule that ANGLE_instanced_arrays has and EXT_instanced_arrays lacks.
+void requirePerVertexArray(Context& context) {
+    if (!context.program) return;
+    const uint32_t active = context.program->executable->attributeMask();
+    for (int location = 0; location < kMaxAttributes; ++location) {
+        const AttributeArray& array = context.vertices.bound->arrays[location];
+        if ((active >> location & 1) && array.enabled && array.divisor == 0) return;
+    }
+    fail(GL_INVALID_OPERATION, "no active attribute has an enabled array with a divisor of 0");
 }
 
 void clear(Context& context, GLbitfield mask) {
@@ -91,23 +109,44 @@ void clear(Context& context, GLbitfield mask) {
 }  // namespace
 
 void glDrawArrays(GLenum mode, GLint first, GLsizei count) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) { drawArrays(context, mode, first, count, 1); });
+    enterFramebuffer(Access::Draw,
+                     [&](Context& context) { drawArrays(context, parseArrays(mode, first, count, 1)); });
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void* indices) noexcept {
-    enterFramebuffer(Access::Draw,
-                     [&](Context& context) { drawElements(context, mode, count, type, indices, 1); });
+    enterFramebuffer(Access::Draw, [&](Context& context) {
+        drawElements(context, parseElements(mode, count, type, 1), indices);
+    });
+}
+
+void glDrawArraysInstancedEXT(GLenum mode, GLint start, GLsizei count, GLsizei primcount) noexcept {
+    enterFramebuffer(Access::Draw, [&](Context& context) {
+        drawArrays(context, parseArrays(mode, start, count, primcount));
+    });
+}
+
+void glDrawElementsInstancedEXT(GLenum mode, GLsizei count, GLenum type, const void* indices,
+                                GLsizei primcount) noexcept {
+    enterFramebuffer(Access::Draw, [&](Context& context) {
+        drawElements(context, parseElements(mode, count, type, primcount), indices);
+    });
 }
 
 void glDrawArraysInstancedANGLE(GLenum mode, GLint first, GLsizei count, GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw,
-                     [&](Context& context) { drawArrays(context, mode, first, count, primcount); });
+    enterFramebuffer(Access::Draw, [&](Context& context) {
+        const raster::DrawCall call = parseArrays(mode, first, count, primcount);
+        requirePerVertexArray(context);
+        drawArrays(context, call);
+    });
 }
 
 void glDrawElementsInstancedANGLE(GLenum mode, GLsizei count, GLenum type, const void* indices,
                                   GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw,
-                     [&](Context& context) { drawElements(context, mode, count, type, indices, primcount); });
+    enterFramebuffer(Access::Draw, [&](Context& context) {
+        raster::DrawCall call = parseElements(mode, count, type, primcount);
+        requirePerVertexArray(context);
+        drawElements(context, std::move(call), indices);
+    });
 }
 
 void glClear(GLbitfield mask) noexcept {

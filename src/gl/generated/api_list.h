@@ -59,12 +59,12 @@
     EXTENSION(void, glDiscardFramebufferEXT, glDiscardFramebufferEXT, (GLenum target, GLsizei numAttachments, const GLenum *attachments), (target, numAttachments, attachments)) \
     CORE(void, glDrawArrays, glDrawArrays, (GLenum mode, GLint first, GLsizei count), (mode, first, count)) \
     EXTENSION(void, glDrawArraysInstancedANGLE, glDrawArraysInstancedANGLE, (GLenum mode, GLint first, GLsizei count, GLsizei primcount), (mode, first, count, primcount)) \
-    ALIAS(void, glDrawArraysInstancedEXT, glDrawArraysInstancedANGLE, (GLenum mode, GLint start, GLsizei count, GLsizei primcount), (mode, start, count, primcount)) \
+    EXTENSION(void, glDrawArraysInstancedEXT, glDrawArraysInstancedEXT, (GLenum mode, GLint start, GLsizei count, GLsizei primcount), (mode, start, count, primcount)) \
     EXTENSION(void, glDrawBuffersEXT, glDrawBuffersEXT, (GLsizei n, const GLenum *bufs), (n, bufs)) \
     EXTENSION(void, glDrawBuffersNV, glDrawBuffersNV, (GLsizei n, const GLenum *bufs), (n, bufs)) \
     CORE(void, glDrawElements, glDrawElements, (GLenum mode, GLsizei count, GLenum type, const void *indices), (mode, count, type, indices)) \
     EXTENSION(void, glDrawElementsInstancedANGLE, glDrawElementsInstancedANGLE, (GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei primcount), (mode, count, type, indices, primcount)) \
-    ALIAS(void, glDrawElementsInstancedEXT, glDrawElementsInstancedANGLE, (GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei primcount), (mode, count, type, indices, primcount)) \
+    EXTENSION(void, glDrawElementsInstancedEXT, glDrawElementsInstancedEXT, (GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei primcount), (mode, count, type, indices, primcount)) \
     EXTENSION(void, glEGLImageTargetRenderbufferStorageOES, glEGLImageTargetRenderbufferStorageOES, (GLenum target, GLeglImageOES image), (target, image)) \
     EXTENSION(void, glEGLImageTargetTexture2DOES, glEGLImageTargetTexture2DOES, (GLenum target, GLeglImageOES image), (target, image)) \
     CORE(void, glEnable, glEnable, (GLenum cap), (cap)) \
