@@ -183,6 +183,7 @@ TEST(Checker, RefusesBadDeclarationsAndStatements) {
                   {
                       {"int a; float a;", "already declared"},
                       {"int gl_mine;", "reserved"},
+                      {"struct S { int gl_mine; };", "reserved"},
                       {"int goto;", "reserved word"},
                       {"const int a;", "constant expression"},
                       {"int a; const int b = a;", "constant expression"},
@@ -242,6 +243,8 @@ TEST(Checker, AcceptsTheCornersOfTheLanguage) {
             "float a[int(max(2.0, sqrt(9.0)))]; float b[ivec2(1, gl_MaxDrawBuffers)[1]];" +
                 inMain("a[2] = b[3];"),
             "invariant gl_Position; invariant varying float v; varying float w; invariant v, w;",
+            "void f(gl_DepthRangeParameters range) {}" +
+                inMain("f(gl_DepthRange); f(gl_DepthRangeParameters(0.0, 1.0, 1.0));"),
             "struct { int a; } unnamed; int;" + inMain("while (bool b = false) {} for (;;) break;"),
         });
     expectAccepted(Stage::Fragment,

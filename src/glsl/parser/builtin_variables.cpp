@@ -72,6 +72,10 @@ Variable builtinVariable(ParseContext& context, const Token& name) {
 
 }  // namespace
 
+const Structure* findBuiltinStructure(std::string_view name) {
+    return name == kDepthRange.name ? &kDepthRange : nullptr;
+}
+
 Variable& findVariable(ParseContext& context, const Token& name) {
     Symbol*& symbol = name.name->symbol;
     if (!symbol) {

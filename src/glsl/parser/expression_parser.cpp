@@ -18,8 +18,10 @@ bool isPrefix(TokenKind kind) {
 
 std::optional<Type> typeNamedBy(const Token& token) {
     if (token.is(TypeName)) return token.name->type;
-    const Symbol* symbol = token.is(Identifier) ? token.name->symbol : nullptr;
-    if (symbol && symbol->structure) return Type{.structure = symbol->structure};
+    if (!token.is(Identifier)) return std::nullopt;
+    const Symbol* symbol = token.name->symbol;
+    const Structure* structure = symbol ? symbol->structure : findBuiltinStructure(token.name->text);
+    if (structure) return Type{.structure = structure};
     return std::nullopt;
 }
 

@@ -2,6 +2,10 @@
 
 namespace tessera::glsl {
 
+void checkNotReserved(const Token& name) {
+    if (name.name->text.starts_with("gl_")) fail(name.location, "the name ", name, " is reserved");
+}
+
 Scopes::Scopes(Stage stage, Arena& arena) : arena_(arena), scopes_(1) {
     scopes_[0].precisions.fill(Precision::Low);
     defaultPrecision(BasicType::Float) = stage == Stage::Vertex ? Precision::High : Precision::None;
@@ -18,7 +22,7 @@ void Scopes::close() {
 }
 
 void Scopes::declare(const Token& name, Symbol symbol) {
-    if (name.name->text.starts_with("gl_")) fail(name.location, "the name ", name, " is reserved");
+    checkNotReserved(name);
     symbol.hidden = name.name->symbol;
     symbol.depth = scopes_.size();
     if (symbol.hidden && symbol.hidden->depth == symbol.depth) {

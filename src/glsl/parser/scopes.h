@@ -17,6 +17,9 @@ struct Symbol {
     size_t depth = 0;
 };
 
+// Fails for a name that only the language may declare.
+void checkNotReserved(const Token& name);
+
 // The open scopes: keeps each Name::symbol at its innermost declaration, and knows the default precisions.
 class Scopes {
 public:

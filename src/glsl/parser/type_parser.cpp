@@ -108,6 +108,7 @@ void TypeParser::memberDeclaration(Structure& structure, std::vector<Member>& me
     const TypeSpecifier base = specifier();
     do {
         const Token name = tokens_.expectName();
+        checkNotReserved(name);
         const Type type = arraySuffix(base.type);
         if (type.isVoid()) fail(name.location, "the member ", name, " cannot be void");
         for (const Member& other : members) {
