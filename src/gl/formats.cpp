@@ -13,7 +13,7 @@ using enum InternalFormat::Use;
 
 constexpr int kSampled = kTexImage | kCopyTexImage | kTexStorage;
 constexpr int kTarget = kRenderbuffer | kRenderable;
-constexpr int kCompressed = kCompressedTexImage | kTexStorage;
+constexpr int kS3tc = kCompressedTexImage | kTexImage | kTexStorage;
 constexpr GLenum kByte = GL_UNSIGNED_BYTE;
 constexpr GLenum kHalf = GL_HALF_FLOAT_OES;
 
@@ -62,11 +62,11 @@ constexpr InternalFormat kFormats[] = {
     {GL_DEPTH24_STENCIL8_OES,  GL_DEPTH_STENCIL_OES, GL_UNSIGNED_INT_24_8_OES, 0, Format::Depth24Stencil8, kTexImage | kTexStorage | kTarget},
     {GL_STENCIL_INDEX8,        GL_NONE,              GL_NONE,                  0, Format::Stencil8,        kTarget},
 
-    {GL_ETC1_RGB8_OES,                 GL_RGB,  GL_NONE, 0, Format::Rgb8,  kCompressed, Compression::Etc1},
-    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT,  GL_RGB,  GL_NONE, 0, Format::Rgb8,  kCompressed, Compression::Dxt1},
-    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kCompressed, Compression::Dxt1Alpha},
-    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kCompressed, Compression::Dxt3},
-    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kCompressed, Compression::Dxt5},
+    {GL_ETC1_RGB8_OES,                 GL_RGB,  GL_NONE, 0, Format::Rgb8,  kCompressedTexImage, Compression::Etc1},
+    {GL_COMPRESSED_RGB_S3TC_DXT1_EXT,  GL_RGB,  GL_NONE, 0, Format::Rgb8,  kS3tc, Compression::Dxt1},
+    {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kS3tc, Compression::Dxt1Alpha},
+    {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kS3tc, Compression::Dxt3},
+    {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_RGBA, GL_NONE, 0, Format::Rgba8, kS3tc, Compression::Dxt5},
 
     // Only a window system makes these.
     {GL_RGB8_OES,         GL_RGB,            kByte,                   0, Format::Bgr8,        kRenderable},
@@ -113,7 +113,15 @@ const InternalFormat* findFormat(Predicate fits) {
     return nullptr;
 }
 
+bool takesType(const InternalFormat& format, GLenum type) {
+    return format.compression || type == format.type || type == format.widerType;
+}
+
 }  // namespace
+
+bool InternalFormat::takesFormat(GLenum format) const {
+    return compression ? format == GL_RGB || format == GL_RGBA : format == base;
+}
 
 bool InternalFormat::isFloat() const {
     return info().encoding == raster::Encoding::Half || info().encoding == raster::Encoding::Float;
@@ -156,7 +164,7 @@ const InternalFormat& chooseTexImageFormat(GLenum internalFormat, GLenum format,
         }
         chosen = findUnsizedFormat(internalFormat, type);
     }
-    if (!chosen || chosen->base != format || (type != chosen->type && type != chosen->widerType)) {
+    if (!chosen || !chosen->takesFormat(format) || !takesType(*chosen, type)) {
         fail(GL_INVALID_OPERATION, "internalformat 0x%04X does not go with format 0x%04X and type 0x%04X",
              internalFormat, format, type);
     }

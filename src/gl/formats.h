@@ -34,6 +34,10 @@ struct InternalFormat {
     bool isColor() const { return info().encoding != raster::Encoding::DepthStencil; }
     bool isSrgb() const { return info().encoding == raster::Encoding::Srgb; }
     bool isFloat() const;
+    // Whether pixels of this `format` can be uploaded to it.
+    bool takesFormat(GLenum format) const;
+    // Whether a level can be changed without being specified again.
+    bool isEditable() const { return compression != raster::Compression::Etc1; }
 };
 
 std::span<const InternalFormat> allFormats();

@@ -112,8 +112,10 @@ TEST_F(Pbuffers, AreReleasedWhenTheirTextureIsRespecified) {
     EGLSurface source = create({EGL_WIDTH, 4, EGL_HEIGHT, 4, EGL_TEXTURE_FORMAT, EGL_TEXTURE_RGB,
                                 EGL_TEXTURE_TARGET, EGL_TEXTURE_2D});
     ASSERT_TRUE(eglBindTexImage(display, source, EGL_BACK_BUFFER));
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-    EXPECT_TRUE(eglBindTexImage(display, source, EGL_BACK_BUFFER));
+    for (const int level : {0, 1}) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+        EXPECT_TRUE(eglBindTexImage(display, source, EGL_BACK_BUFFER)) << level;
+    }
 }
 
 TEST_F(Pbuffers, AllowOnlyQueriesWhileLocked) {

@@ -57,7 +57,7 @@ TEST_F(Guest, FloatArgumentsAndQueriesRaiseNoFloatingPointException) {
 }
 
 TEST_F(Guest, EveryAdvertisedNameHasAFunction) {
-    EXPECT_EQ(eglGetProcAddress("glDrawArraysInstancedEXT"), eglGetProcAddress("glDrawArraysInstancedANGLE"));
+    EXPECT_EQ(eglGetProcAddress("glVertexAttribDivisorEXT"), eglGetProcAddress("glVertexAttribDivisorANGLE"));
     for (const char* name : {"glActiveTexture", "glViewport", "glTexStorage3DEXT"}) {
         EXPECT_NE(eglGetProcAddress(name), nullptr) << name;
     }
@@ -119,6 +119,7 @@ TEST_F(Sharing, ThreadsCreateUseAndDeleteObjectsAtOnce) {
 TEST_F(Surfaceless, OnlyFramebufferObjectsCanBeDrawnTo) {
     ASSERT_TRUE(eglMakeCurrent(context_.display(), EGL_NO_SURFACE, EGL_NO_SURFACE, context_.context()));
     EXPECT_EQ(framebufferStatus(), GLenum{GL_FRAMEBUFFER_UNDEFINED_OES});
+    EXPECT_EQ(getInteger(GL_DRAW_BUFFER0_EXT), GL_NONE);
     EXPECT_GL_ERROR(GL_INVALID_FRAMEBUFFER_OPERATION, glClear(GL_COLOR_BUFFER_BIT));
     makeFramebuffer();
     attachRenderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8_OES);
@@ -170,6 +171,21 @@ TEST_F(EglImage, SiblingsSharePixelsUntilOneIsRespecified) {
     fillLevel(0, kSize, kBlue);
     EXPECT_EQ(sample(sibling), kGreen);
     EXPECT_GL_ERROR(GL_INVALID_VALUE, glEGLImageTargetTexture2DOES(GL_TEXTURE_2D, this));
+}
+
+TEST_F(EglImage, ATargetThatGainsLevelsKeepsACopyOfThePixels) {
+    const GLuint filled = makeTexture();
+    glEGLImageTargetTexture2DOES(GL_TEXTURE_2D, image_);
+    fillLevel(1, kSize / 2, kBlue);
+    const GLuint generated = makeTexture();
+    glEGLImageTargetTexture2DOES(GL_TEXTURE_2D, image_);
+    glGenerateMipmap(GL_TEXTURE_2D);
+
+    makeFramebuffer();
+    attachTexture(source_);
+    clearTo(kGreen);
+    EXPECT_EQ(sample(filled), kRed);
+    EXPECT_EQ(sample(generated), kRed);
 }
 
 TEST_F(EglImage, AnExternalTextureSamplesItAndHasFewParameters) {
@@ -311,6 +327,7 @@ TEST_F(Debug, MarkersJoinTheStream) {
     glPushGroupMarkerEXT(0, "frame");
     glInsertEventMarkerEXT(3, "skyline");
     glPopGroupMarkerEXT();
+    glPopGroupMarkerEXT();  // With no group open, this is ignored.
     EXPECT_EQ(takeLog(), (Texts{"frame", "sky", ""}));
 }
 

@@ -187,6 +187,42 @@ TEST_F(DrawBuffers, OnlyTheFirstIsOnAtFirstAndEachHasOnePlace) {
     EXPECT_EQ(readPixel(0, 0), kGreen);
 }
 
+TEST_F(DrawBuffers, FragColorGoesToAllOfThem) {
+    glDrawBuffersEXT(4, kAllButSecond.data());
+    useShader({"gl_FragColor = vec4(0, 1, 0, 1);", "", "GL_EXT_draw_buffers"});
+    drawQuad();
+    EXPECT_EQ(contents(), (std::array{kGreen, kBlack, kGreen, kGreen}));
+}
+
+TEST_F(DrawBuffers, TheNvCallTakesAttachmentsInAnyOrder) {
+    const std::array<GLenum, 3> shuffled{GL_COLOR_ATTACHMENT3_NV, GL_NONE, GL_COLOR_ATTACHMENT0};
+    glDrawBuffersNV(3, shuffled.data());
+    EXPECT_EQ(getInteger(GL_DRAW_BUFFER0_NV), GL_COLOR_ATTACHMENT3_NV);
+    useShader(
+        {"gl_FragData[0] = vec4(1, 0, 0, 1); gl_FragData[2] = vec4(0, 1, 0, 1);", "", "GL_NV_draw_buffers"});
+    drawQuad();
+    EXPECT_EQ(readPixel(0, 0), kGreen);
+    EXPECT_EQ(contents(), (std::array{kGreen, kBlack, kBlack, kRed}));
+
+    // A discard names attachments, not outputs.
+    glDrawBuffersNV(1, shuffled.data());
+    clearTo(kBlue);
+    glDiscardFramebufferEXT(GL_FRAMEBUFFER, 1, &shuffled[2]);
+    EXPECT_EQ(sample(textures_[3]), kBlue);
+}
+
+TEST_F(DrawBuffers, TheNvCallHasErrorsOfItsOwn) {
+    const auto select = [](const std::vector<GLenum>& buffers) {
+        glDrawBuffersNV(static_cast<GLsizei>(buffers.size()), buffers.data());
+    };
+    EXPECT_GL_ERROR(GL_INVALID_VALUE, select({}));
+    EXPECT_GL_ERROR(GL_INVALID_ENUM, select({GL_BACK}));
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, select({GL_COLOR_ATTACHMENT4_NV}));
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, select({GL_COLOR_ATTACHMENT1_NV, GL_COLOR_ATTACHMENT1_NV}));
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, select({GL_NONE}));
+}
+
 TEST_F(DrawBuffers, ADiscardSparesTheAttachmentsThatItDoesNotName) {
     attachRenderbuffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT16);
     glDrawBuffersEXT(4, kAllButSecond.data());

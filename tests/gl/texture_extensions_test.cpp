@@ -236,8 +236,8 @@ TEST_F(TextureExtensions, UnpackingTakesARectangleOfALargerPicture) {
 }
 
 TEST_F(TextureExtensions, AnisotropyKeepsDetailAcrossTheSqueezedDirection) {
-    std::vector<Pixel> stripes;
-    for (int texel = 0; texel < kSize * kSize; ++texel) stripes.push_back(texel % 2 ? kWhite : kBlack);
+    std::array<Pixel, size_t{kSize} * kSize> stripes;
+    for (size_t texel = 0; texel < stripes.size(); ++texel) stripes[texel] = texel % 2 ? kWhite : kBlack;
     makeTexture();
     specify(GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, stripes.data(), kSize, kSize);
     glGenerateMipmap(GL_TEXTURE_2D);
@@ -294,6 +294,42 @@ TEST_F(TextureExtensions, CompressedLevelsAreUpdatedInWholeBlocks) {
                     glCompressedTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 3, 3, kFormat, 8, red.data()));
     EXPECT_GL_ERROR(GL_INVALID_OPERATION,
                     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGB, GL_UNSIGNED_BYTE, &kRed));
+}
+
+TEST_F(TextureExtensions, S3tcLevelsAlsoTakePlainPixels) {
+    const std::tuple<GLenum, Pixel, Pixel> cases[] = {
+        {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, {255, 0, 0, 17}, kRed},
+        {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, {255, 0, 0, 127}, kClear},
+        {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT, {255, 0, 0, 128}, kRed},
+        {GL_COMPRESSED_RGBA_S3TC_DXT3_EXT, {255, 0, 0, 17}, {255, 0, 0, 17}},
+        {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, {255, 0, 0, 17}, {255, 0, 0, 17}},
+    };
+    const GLuint texture = makeTexture();
+    for (const auto& [format, given, expected] : cases) {
+        const std::vector row(5, given);
+        const auto name = static_cast<GLint>(format);
+        glTexImage2D(GL_TEXTURE_2D, 0, name, 5, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, row.data());
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 4, 0, 1, 1, GL_RGB, GL_UNSIGNED_BYTE, &kBlue);
+        EXPECT_EQ(sample(texture), expected) << format;
+        EXPECT_EQ(readPixel(kSize - 1, 0), kBlue) << format;
+        EXPECT_GL_ERROR(GL_INVALID_OPERATION,
+                        glTexImage2D(GL_TEXTURE_2D, 0, name, 4, 4, 0, GL_ALPHA, GL_UNSIGNED_BYTE, nullptr));
+        EXPECT_GL_ERROR(GL_INVALID_OPERATION, glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, 4, 1));
+    }
+    makeFramebuffer();
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, attachTexture(texture));
+}
+
+TEST_F(TextureExtensions, Etc1LevelsCannotBeEdited) {
+    const std::array<uint8_t, 64> bytes{};
+    makeTexture();
+    EXPECT_GL_ERROR(GL_INVALID_ENUM, glTexStorage2DEXT(GL_TEXTURE_2D, 1, GL_ETC1_RGB8_OES, 4, 4));
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_ETC1_RGB8_OES, 4, 4, 0, 8, bytes.data());
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, glCompressedTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4,
+                                                                    GL_ETC1_RGB8_OES, 8, bytes.data()));
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION,
+                    glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 4, 4, GL_RGB, GL_UNSIGNED_BYTE, bytes.data()));
+    EXPECT_GL_ERROR(GL_INVALID_OPERATION, glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, 4, 4));
 }
 
 }  // namespace

@@ -189,11 +189,18 @@ void glInsertEventMarkerEXT(GLsizei length, const GLchar* marker) noexcept {
 }
 
 void glPushGroupMarkerEXT(GLsizei length, const GLchar* marker) noexcept {
-    enter([&](Context& context) { sendMarker(context, GL_DEBUG_TYPE_PUSH_GROUP_KHR, length, marker); });
+    enter([&](Context& context) {
+        ++context.debug.openMarkers;
+        sendMarker(context, GL_DEBUG_TYPE_PUSH_GROUP_KHR, length, marker);
+    });
 }
 
 void glPopGroupMarkerEXT() noexcept {
-    enter([](Context& context) { sendMarker(context, GL_DEBUG_TYPE_POP_GROUP_KHR, 0, nullptr); });
+    enter([](Context& context) {
+        if (context.debug.openMarkers == 0) return;
+        --context.debug.openMarkers;
+        sendMarker(context, GL_DEBUG_TYPE_POP_GROUP_KHR, 0, nullptr);
+    });
 }
 
 }  // namespace tessera::gl::api

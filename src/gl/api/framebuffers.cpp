@@ -1,4 +1,6 @@
-// Framebuffer objects, their attachments and their draw buffers.
+// Framebuffer objects and their attachments.
+#include <bitset>
+
 #include "gl/api/entry.h"
 
 namespace tessera::gl::api {
@@ -39,7 +41,10 @@ Attachment textureAttachment(Context& context, FaceTarget target, GLuint name, G
     if (!texture) fail(GL_INVALID_OPERATION, "texture %u does not exist", name);
     if (texture->target() != target.target)
         fail(GL_INVALID_OPERATION, "textarget does not suit texture %u", name);
-    return {GL_TEXTURE, texture, target.indexOf(level)};
+    Attachment attachment{GL_TEXTURE, texture, target.indexOf(level)};
+    const InternalFormat* format = attachment.level().format;
+    if (format && format->compression) fail(GL_INVALID_OPERATION, "texture %u is compressed", name);
+    return attachment;
 }
 
 void attachTexture2D(Context& context, const Site& site, GLenum textarget, GLuint texture, GLint level,
@@ -81,32 +86,13 @@ GLint queryAttachment(const Attachment& attachment, GLenum pname) {
     }
 }
 
-void setDrawBuffers(Context& context, GLsizei count, const GLenum* tokens) {
-    requireInRange("n", count, 0, kMaxColorAttachments);
-    const bool isObject = context.framebuffers.bound(Access::Draw) != nullptr;
-    if (!isObject && count != 1)
-        fail(GL_INVALID_OPERATION, "n is %d, but framebuffer 0 has one buffer", count);
-
-    DrawBuffers buffers;
-    GLenum index = 0;
-    for (const GLenum token : arrayArgument("n", count, tokens)) {
-        const bool isAttachment = token >= GL_COLOR_ATTACHMENT0 && token <= GL_COLOR_ATTACHMENT15_EXT;
-        if (!isAttachment) requireOneOf("a buffer", token, {GL_NONE, GL_BACK});
-        const GLenum accepted = isObject ? GL_COLOR_ATTACHMENT0 + index : GL_BACK;
-        if (token != GL_NONE && token != accepted) {
-            fail(GL_INVALID_OPERATION, "buffer %u is 0x%04X, but must be GL_NONE or 0x%04X", index, token,
-                 accepted);
-        }
-        buffers[index++] = token != GL_NONE;
-    }
-    context.framebuffers.setDrawBuffers(buffers);
-}
-
 void discard(Context& context, const raster::Target& target, PointSet points) {
     // The queue discards all colours or none.
     bool colors = true;
-    for (int point = 0; point < kMaxColorAttachments; ++point)
-        colors &= points[point] || !target.colors[point];
+    const DrawBuffers buffers = context.framebuffers.drawBuffers();
+    for (int output = 0; output < kMaxColorAttachments; ++output) {
+        if (target.colors[output]) colors &= points[buffers[output].value_or(0)];
+    }
     context.renderer.useTarget(target);
     context.renderer.queue().discard(colors, points[kDepthPoint], points[kStencilPoint]);
 }
@@ -194,14 +180,6 @@ void glGetFramebufferAttachmentParameteriv(GLenum target, GLenum attachment, GLe
         const Site site(context, target, attachment);
         storeResult(params, queryAttachment(site.framebuffer->attachment(site.point), pname));
     });
-}
-
-void glDrawBuffersEXT(GLsizei n, const GLenum* bufs) noexcept {
-    enter([&](Context& context) { setDrawBuffers(context, n, bufs); });
-}
-
-void glDrawBuffersNV(GLsizei n, const GLenum* bufs) noexcept {
-    enter([&](Context& context) { setDrawBuffers(context, n, bufs); });
 }
 
 void glDiscardFramebufferEXT(GLenum target, GLsizei numAttachments, const GLenum* attachments) noexcept {

@@ -86,8 +86,9 @@ Answer queryBinding(Context& context, GLenum pname) {
 Answer queryDrawBuffer(Context& context, GLenum pname) {
     const GLenum index = pname - GL_DRAW_BUFFER0_EXT;
     if (index >= kMaxColorAttachments) return std::nullopt;
-    if (!context.framebuffers.drawBuffers()[index]) return GL_NONE;
-    return context.framebuffers.bound(Access::Draw) ? GL_COLOR_ATTACHMENT0 + index : GL_BACK;
+    const std::optional<int> point = context.framebuffers.drawBuffers()[index];
+    if (!point) return GL_NONE;
+    return context.framebuffers.bound(Access::Draw) ? GL_COLOR_ATTACHMENT0 + *point : GL_BACK;
 }
 
 StateValue valueOf(const Box& box) { return {box.x, box.y, box.width, box.height}; }

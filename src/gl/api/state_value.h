@@ -15,12 +15,9 @@ class StateValue {
 public:
     StateValue() = default;
 
-    // Integers, tokens, booleans or floats.
+    // Integers, tokens, booleans or floats. Implicit, so that a query is a list of returns.
     template <typename... Values>
-    requires(std::is_arithmetic_v<Values>&&...)
-        StateValue(Values... values) {  // NOLINT(google-explicit-constructor): a query is a list of returns.
-        (append(values), ...);
-    }
+    requires(std::is_arithmetic_v<Values>&&...) StateValue(Values... values) { (append(values), ...); }
 
     // Colours and depths: as an integer, 1.0 is the largest there is.
     template <size_t N>

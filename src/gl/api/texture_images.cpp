@@ -1,10 +1,13 @@
 // The calls that give a texture its levels and their pixels.
+#include <algorithm>
+
 #include "gl/api/entry.h"
 
 namespace tessera::gl::api {
 namespace {
 
 constexpr int kBlockSize = 4;  // Of every compressed format, in texels each way.
+constexpr raster::PixelLayout kRgbaBytes{raster::Channels::Rgba, raster::PixelType::Uint8};
 
 // The level that a call names.
 struct Destination {
@@ -67,7 +70,11 @@ void requireSpecifiable(const Texture& texture, const InternalFormat& format) {
     }
 }
 
-// The level, after checking that it exists and holds the region.
+bool coversWholeBlocks(int offset, int size, int levelSize) {
+    return offset % kBlockSize == 0 && (size % kBlockSize == 0 || offset + size == levelSize);
+}
+
+// The level, after checking that it exists and that the region of it can be replaced.
 const Level& levelHolding(const Destination& to, const Region& region) {
     const int largest = maxSizeOf(to.texture.target());
     requireInRange("xoffset", region.x, 0, largest);
@@ -84,9 +91,37 @@ const Level& levelHolding(const Destination& to, const Region& region) {
         fail(GL_INVALID_VALUE, "the region reaches outside the level's %d x %d x %d texels", size.width,
              size.height, size.depth);
     }
+    if (!level.format->isEditable()) fail(GL_INVALID_OPERATION, "an ETC1 level can only be specified anew");
+    if (level.format->compression && (!coversWholeBlocks(region.x, region.extent.width, size.width) ||
+                                      !coversWholeBlocks(region.y, region.extent.height, size.height))) {
+        fail(GL_INVALID_OPERATION, "the region does not consist of whole compressed blocks");
+    }
     return level;
 }
 
+void uploadRgba(Context& context, const Level& level, const Region& region, std::span<const std::byte> rgba) {
+    context.renderer.queue().writePixels(level.slices.front(), region.area(),
+                                         {kRgbaBytes, rgba.data(), ptrdiff_t{4} * region.extent.width});
+}
+
+// What DXT1 with alpha makes of pixels: each is opaque, or else transparent black.
+std::vector<std::byte> withOneBitAlpha(const raster::SourcePixels& pixels, Extent extent) {
+    const auto image = std::make_shared<raster::Image>(raster::Format::Rgba8, extent.width, extent.height);
+    std::vector<std::byte> rgba(size_t{4} * extent.width * extent.height);
+    raster::Queue queue;
+    queue.writePixels(image, image->bounds(), pixels);
+    queue.readPixels(image, image->bounds(), {kRgbaBytes, rgba.data(), ptrdiff_t{4} * extent.width});
+    for (auto pixel = rgba.begin(); pixel != rgba.end(); pixel += 4) {
+        if (pixel[3] < std::byte{0x80}) {
+            std::fill_n(pixel, 4, std::byte{0});
+        } else {
+            pixel[3] = std::byte{0xff};
+        }
+    }
+    return rgba;
+}
+
+// Compressed levels are kept decoded, so pixels for one need not be encoded.
 void upload(Context& context, const Level& level, const Region& region, raster::PixelLayout layout,
             const void* data) {
     if (!data || region.extent.empty()) return;
@@ -94,8 +129,12 @@ void upload(Context& context, const Level& level, const Region& region, raster::
     for (int slice = 0; slice < region.extent.depth; ++slice) {
         const std::byte* start =
             static_cast<const std::byte*>(data) + rows.offsetOf(0, int64_t{slice} * region.extent.height);
-        context.renderer.queue().writePixels(level.slices[region.z + slice], region.area(),
-                                             {layout, start, rows.stride});
+        const raster::SourcePixels pixels{layout, start, rows.stride};
+        if (level.format->compression == raster::Compression::Dxt1Alpha) {
+            uploadRgba(context, level, region, withOneBitAlpha(pixels, region.extent));
+        } else {
+            context.renderer.queue().writePixels(level.slices[region.z + slice], region.area(), pixels);
+        }
     }
 }
 
@@ -105,17 +144,19 @@ void texImage(Context& context, const Destination& to, GLenum internalFormat, Ex
     requireLevelSize(to, extent, border);
     const InternalFormat& format = chooseTexImageFormat(internalFormat, pixels.format, pixels.type);
     requireSpecifiable(to.texture, format);
+    if (format.compression && to.texture.target() != TextureTarget::Flat) {
+        fail(GL_INVALID_OPERATION, "only a 2D texture can be compressed from pixels");
+    }
 
     Level level = Level::allocate(format, extent);
     upload(context, level, {.extent = extent}, layout, pixels.data);
-    to.texture.setLevel(to.index, std::move(level));
+    to.texture.specify(context.renderer.queue(), to.index, std::move(level));
 }
 
 void texSubImage(Context& context, const Destination& to, const Region& region, const ClientPixels& pixels) {
     const raster::PixelLayout layout = parseUploadLayout(pixels.format, pixels.type);
     const Level& level = levelHolding(to, region);
-    if (level.format->compression) fail(GL_INVALID_OPERATION, "the level has a compressed format");
-    if (pixels.format != level.format->base) {
+    if (!level.format->takesFormat(pixels.format)) {
         fail(GL_INVALID_OPERATION, "format is 0x%04X, but the level has 0x%04X", pixels.format,
              level.format->base);
     }
@@ -140,11 +181,9 @@ void uploadBlocks(Context& context, const Level& level, const Region& region,
                   const CompressedPixels& pixels) {
     if (!pixels.data || region.extent.empty()) return;
     const std::span blocks(static_cast<const std::byte*>(pixels.data), pixels.size);
-    const std::vector<std::byte> rgba =
-        raster::decompress(*level.format->compression, blocks, region.extent.width, region.extent.height);
-    const raster::PixelLayout layout{raster::Channels::Rgba, raster::PixelType::Uint8};
-    context.renderer.queue().writePixels(level.slices.front(), region.area(),
-                                         {layout, rgba.data(), ptrdiff_t{4} * region.extent.width});
+    uploadRgba(
+        context, level, region,
+        raster::decompress(*level.format->compression, blocks, region.extent.width, region.extent.height));
 }
 
 void compressedTexImage(Context& context, const Destination& to, Extent extent, GLint border,
@@ -156,11 +195,7 @@ void compressedTexImage(Context& context, const Destination& to, Extent extent, 
 
     Level level = Level::allocate(format, extent);
     uploadBlocks(context, level, {.extent = extent}, pixels);
-    to.texture.setLevel(to.index, std::move(level));
-}
-
-bool coversWholeBlocks(int offset, int size, int levelSize) {
-    return offset % kBlockSize == 0 && (size % kBlockSize == 0 || offset + size == levelSize);
+    to.texture.specify(context.renderer.queue(), to.index, std::move(level));
 }
 
 void compressedTexSubImage(Context& context, const Destination& to, const Region& region,
@@ -170,10 +205,6 @@ void compressedTexSubImage(Context& context, const Destination& to, const Region
     if (level.format != &format)
         fail(GL_INVALID_OPERATION, "format 0x%04X is not the level's", pixels.format);
     requireCompressedSize(format, region.extent, pixels.size);
-    if (!coversWholeBlocks(region.x, region.extent.width, level.extent.width) ||
-        !coversWholeBlocks(region.y, region.extent.height, level.extent.height)) {
-        fail(GL_INVALID_OPERATION, "the region does not consist of whole blocks");
-    }
     uploadBlocks(context, level, region, pixels);
 }
 
@@ -309,7 +340,7 @@ void glCopyTexImage2D(GLenum target, GLint level, GLenum internalformat, GLint x
 
         Level copied = Level::allocate(format, extent);
         copy(context, source, x, y, copied, {.extent = extent});
-        to.texture.setLevel(to.index, std::move(copied));
+        to.texture.specify(context.renderer.queue(), to.index, std::move(copied));
     });
 }
 

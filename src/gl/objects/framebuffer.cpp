@@ -34,7 +34,7 @@ void Framebuffer::detachEverywhere(const ImageOwner& owner) {
     }
 }
 
-void Framebuffer::setDrawBuffers(DrawBuffers buffers) {
+void Framebuffer::setDrawBuffers(const DrawBuffers& buffers) {
     drawBuffers_ = buffers;
     stale_ = true;
 }
@@ -65,24 +65,20 @@ void Framebuffer::resolve() {
     if (!images_.isComplete()) return;
 
     raster::Target& target = images_.target;
-    for (int point = 0; point < kAttachmentPoints; ++point) {
-        const Attachment& attached = attachments_[point];
+    for (const Attachment& attached : attachments_) {
         if (!attached.owner) continue;
-        const raster::ImageRef& image = attached.level().slices[attached.slice];
-        target.width = image->width();
-        target.height = image->height();
+        target.width = attached.level().extent.width;
+        target.height = attached.level().extent.height;
         target.samples = std::max(attached.samples(), 1);
-
-        if (point == 0) images_.firstColor = image;
-        if (point == kDepthPoint) {
-            target.depth = image;
-        } else if (point == kStencilPoint) {
-            target.stencil = image;
-        } else if (drawBuffers_[point] &&
-                   std::count(target.colors.begin(), target.colors.end(), image) == 0) {
-            // An image that is attached twice takes only its first output.
-            target.colors[point] = image;
-        }
+    }
+    images_.firstColor = attachments_[0].image();
+    target.depth = attachments_[kDepthPoint].image();
+    target.stencil = attachments_[kStencilPoint].image();
+    for (int output = 0; output < kMaxColorAttachments; ++output) {
+        const std::optional<int> point = drawBuffers_[output];
+        const raster::ImageRef image = point ? attachments_[*point].image() : nullptr;
+        // An image that is attached twice takes only its first output.
+        if (std::count(target.colors.begin(), target.colors.end(), image) == 0) target.colors[output] = image;
     }
 }
 

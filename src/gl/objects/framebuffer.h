@@ -1,7 +1,7 @@
 #pragma once
 
 #include <array>
-#include <bitset>
+#include <optional>
 
 #include "gl/limits.h"
 #include "gl/objects/image_owner.h"
@@ -14,8 +14,8 @@ constexpr int kDepthPoint = kMaxColorAttachments;
 constexpr int kStencilPoint = kDepthPoint + 1;
 constexpr int kAttachmentPoints = kStencilPoint + 1;
 
-// Bit i is set if colour output i goes to colour attachment i, and clear if it goes nowhere.
-using DrawBuffers = std::bitset<kMaxColorAttachments>;
+// The colour attachment point that each output goes to, if any. A drawable's one buffer is point 0.
+using DrawBuffers = std::array<std::optional<int>, kMaxColorAttachments>;
 
 struct Attachment {
     GLenum type = GL_NONE;              // Or GL_TEXTURE or GL_RENDERBUFFER.
@@ -25,6 +25,8 @@ struct Attachment {
     int textureSamples = 0;
 
     const Level& level() const { return owner->level(index); }
+    // Null for GL_NONE. Otherwise the attachment must be complete.
+    raster::ImageRef image() const { return owner ? level().slices[slice] : nullptr; }
     int samples() const;
 
     bool operator==(const Attachment&) const = default;
@@ -47,8 +49,8 @@ public:
     void attach(int point, Attachment attachment);
     void detachEverywhere(const ImageOwner& owner);
 
-    DrawBuffers drawBuffers() const { return drawBuffers_; }
-    void setDrawBuffers(DrawBuffers buffers);
+    const DrawBuffers& drawBuffers() const { return drawBuffers_; }
+    void setDrawBuffers(const DrawBuffers& buffers);
 
     const FramebufferImages& images() {
         if (stale_ || revisionSum() != resolvedRevisionSum_) resolve();
@@ -67,7 +69,7 @@ private:
     void resolve();
 
     std::array<Attachment, kAttachmentPoints> attachments_;
-    DrawBuffers drawBuffers_{1};
+    DrawBuffers drawBuffers_{0};
     FramebufferImages images_;
     bool stale_ = true;
     uint64_t resolvedRevisionSum_ = 0;

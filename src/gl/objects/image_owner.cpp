@@ -37,6 +37,22 @@ Level Level::borrow(const raster::ImageRef& image) {
     return {&formatOf(image->format()), {image->width(), image->height()}, {image}, true};
 }
 
+Level Level::copy(raster::Queue& queue) const {
+    using Aspect = raster::Blit::Aspect;
+    Level result = allocate(*format, extent);
+    const auto copyAspect = [&](Aspect aspect) {
+        for (size_t slice = 0; slice < slices.size(); ++slice) {
+            const raster::Rect whole = slices[slice]->bounds();
+            queue.blit(
+                {slices[slice], whole, result.slices[slice], whole, whole, raster::Filter::Nearest, aspect});
+        }
+    };
+    if (format->isColor()) copyAspect(Aspect::Colors);
+    if (format->info().depthBits) copyAspect(Aspect::Depth);
+    if (format->info().stencilBits) copyAspect(Aspect::Stencil);
+    return result;
+}
+
 bool Level::matches(const InternalFormat& otherFormat, Extent otherExtent) const {
     return format && format->storage == otherFormat.storage &&
            format->compression == otherFormat.compression && extent == otherExtent;

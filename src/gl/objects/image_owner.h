@@ -36,6 +36,9 @@ struct Level {
     static Level allocate(const InternalFormat& format, Extent extent);
     static Level borrow(const raster::ImageRef& image);
 
+    // With images of its own, which hold the same pixels.
+    Level copy(raster::Queue& queue) const;
+
     bool matches(const InternalFormat& otherFormat, Extent otherExtent) const;
 };
 

@@ -13,8 +13,8 @@ struct ShaderOrProgram : Object {
     ShaderOrProgram(GLuint objectName, bool program) : Object(objectName), isProgram(program) {}
 
     const bool isProgram;
-    int users =
-        0;  // The programs that a shader is attached to, or the contexts in which a program is current.
+    // The programs that a shader is attached to, or the contexts in which a program is current.
+    int users = 0;
     bool deletePending = false;
     std::string log;
 };
@@ -40,8 +40,7 @@ struct Program : ShaderOrProgram {
     std::map<std::string, int> attributeBindings;
     bool linked = false;
     bool validated = false;
-    // From the last link that succeeded: after a failed one, a program that is in use goes on drawing with
-    // it.
+    // From the last link that succeeded: a program that is in use goes on drawing after a failed one.
     std::unique_ptr<Executable> executable;
 };
 

@@ -47,6 +47,11 @@ void Texture::setParameters(const TextureParameters& parameters) {
     if (assignIfDifferent(parameters_, parameters)) sampledRevision_ = 0;
 }
 
+void Texture::specify(raster::Queue& queue, LevelIndex index, Level specified) {
+    if (index.level != 0 && level().borrowed) setLevel({}, level().copy(queue));
+    setLevel(index, std::move(specified));
+}
+
 void Texture::allocateImmutable(const InternalFormat& format, Extent extent, int levelCount) {
     std::vector<Level> levels;
     for (int mip = 0; mip < levelCount; ++mip) {
@@ -77,7 +82,7 @@ void Texture::generateMipmap(raster::Queue& queue) {
             // A level that is kept spares its framebuffers and samplers from being rebuilt every frame.
             const bool keep =
                 old.matches(format, extent.atLevel(mip)) && (old.exported.empty() || isImmutable());
-            if (!keep) setLevel({mip, face}, Level::allocate(format, extent.atLevel(mip)));
+            if (!keep) specify(queue, {mip, face}, Level::allocate(format, extent.atLevel(mip)));
             queue.downsample(level({mip - 1, face}).slices, level({mip, face}).slices);
         }
     }

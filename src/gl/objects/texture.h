@@ -60,6 +60,9 @@ public:
     const TextureParameters& parameters() const { return parameters_; }
     void setParameters(const TextureParameters& parameters);
 
+    // Replaces one level. That parts the whole texture from an EGLImage or a pbuffer that it has borrowed.
+    void specify(raster::Queue& queue, LevelIndex index, Level specified);
+
     bool isImmutable() const { return immutableLevels_ != 0; }
     void allocateImmutable(const InternalFormat& format, Extent extent, int levelCount);
 

@@ -54,6 +54,7 @@ public:
     GLDEBUGPROCKHR callback = nullptr;
     const void* userParameter = nullptr;
     std::list<DebugMessage> log;  // Oldest first.
+    uint64_t openMarkers = 0;     // EXT_debug_marker's groups, which have no filters and no limit.
 
 private:
     struct Group {

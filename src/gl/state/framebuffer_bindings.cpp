@@ -45,11 +45,12 @@ void FramebufferBindings::detachFromBound(const ImageOwner& owner) {
 }
 
 DrawBuffers FramebufferBindings::drawBuffers() const {
-    const Framebuffer* framebuffer = bound(Access::Draw);
-    return framebuffer ? framebuffer->drawBuffers() : drawableDrawBuffers_;
+    const Side& side = sideOf(Access::Draw);
+    if (side.framebuffer) return side.framebuffer->drawBuffers();
+    return side.drawable ? drawableDrawBuffers_ : DrawBuffers{};
 }
 
-void FramebufferBindings::setDrawBuffers(DrawBuffers buffers) {
+void FramebufferBindings::setDrawBuffers(const DrawBuffers& buffers) {
     if (Framebuffer* framebuffer = bound(Access::Draw)) {
         framebuffer->setDrawBuffers(buffers);
     } else {

@@ -26,7 +26,7 @@ public:
     void detachFromBound(const ImageOwner& owner);
 
     DrawBuffers drawBuffers() const;
-    void setDrawBuffers(DrawBuffers buffers);
+    void setDrawBuffers(const DrawBuffers& buffers);
 
     void setDrawables(Drawable* draw, Drawable* read);
     void releaseDrawableBuffers();
@@ -66,7 +66,7 @@ private:
 
     NameTable<Framebuffer> names_;
     std::array<Side, 2> sides_;
-    DrawBuffers drawableDrawBuffers_{1};
+    DrawBuffers drawableDrawBuffers_{0};
 };
 
 }  // namespace tessera::gl
