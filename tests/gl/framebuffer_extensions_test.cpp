@@ -127,6 +127,23 @@ TEST_F(FramebufferExtensions, SrgbIsBlendedInLinearLight) {
     EXPECT_PIXEL_NEAR(0, 0, {188, 137, 0, 128});
 }
 
+TEST_F(FramebufferExtensions, ACopyToOrFromSrgbKeepsTheStoredValues) {
+    attachRenderbuffer(GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8_EXT);
+    clearTo({64, 0, 0, 64});
+    const Pixel stored = readPixel(0, 0);
+    const GLuint grey = makeTexture();
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_LUMINANCE, 0, 0, kSize, kSize, 0);
+    const GLuint copy = makeTexture();
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 0, 0, kSize, kSize, 0);
+    EXPECT_EQ(sample(grey), (Pixel{stored.r, stored.r, stored.r, 255}));
+    EXPECT_EQ(sample(copy), stored);
+
+    glTexStorage2DEXT(GL_TEXTURE_2D, 1, GL_SRGB8_ALPHA8_EXT, kSize, kSize);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 0, 0, kSize, kSize);
+    sample(copy);
+    EXPECT_PIXEL_NEAR(0, 0, {64, 0, 0, 64});
+}
+
 TEST_F(FramebufferExtensions, MinAndMaxIgnoreTheFactors) {
     attachRenderbuffer(GL_COLOR_ATTACHMENT0, GL_RGBA8_OES);
     clearTo({10, 200, 30, 40});

@@ -77,6 +77,18 @@ TEST_F(Pipeline, PointsAndLinesFaceTheFrontAndAreNeverCulled) {
     }
 }
 
+TEST_F(Pipeline, AWideLineOutsideTheViewportShowsOnlyItsPartInside) {
+    glViewport(0, 0, kMiddle, kSize);
+    glLineWidth(6);
+    useColor(kGreen);
+    // One pixel to the right of the viewport.
+    const std::array<float, 4> ends{1.25F, -1, 1.25F, 1};
+    glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, ends.data());
+    glEnableVertexAttribArray(0);
+    glDrawArrays(GL_LINES, 0, 2);
+    EXPECT_EQ(readPixels(kMiddle - 3, 3, 4, 1), (std::vector{kClear, kGreen, kGreen, kClear}));
+}
+
 TEST_F(Pipeline, TheDepthRangeMayBeReversed) {
     glDepthRangef(0.8F, 0.4F);
     useShader(

@@ -99,18 +99,24 @@ const Level& levelHolding(const Destination& to, const Region& region) {
     return level;
 }
 
-void uploadRgba(Context& context, const Level& level, const Region& region, std::span<const std::byte> rgba) {
-    context.renderer.queue().writePixels(level.slices.front(), region.area(),
-                                         {kRgbaBytes, rgba.data(), ptrdiff_t{4} * region.extent.width});
+std::vector<std::byte> readRgba(raster::Queue& queue, const raster::ImageRef& image,
+                                const raster::Rect& area) {
+    std::vector<std::byte> rgba(size_t{4} * area.width() * area.height());
+    queue.readPixels(image, area, {kRgbaBytes, rgba.data(), ptrdiff_t{4} * area.width()});
+    return rgba;
+}
+
+void writeRgba(raster::Queue& queue, const raster::ImageRef& image, const raster::Rect& area,
+               std::span<const std::byte> rgba) {
+    queue.writePixels(image, area, {kRgbaBytes, rgba.data(), ptrdiff_t{4} * area.width()});
 }
 
 // What DXT1 with alpha makes of pixels: each is opaque, or else transparent black.
-std::vector<std::byte> withOneBitAlpha(const raster::SourcePixels& pixels, Extent extent) {
+std::vector<std::byte> withOneBitAlpha(raster::Queue& queue, const raster::SourcePixels& pixels,
+                                       Extent extent) {
     const auto image = std::make_shared<raster::Image>(raster::Format::Rgba8, extent.width, extent.height);
-    std::vector<std::byte> rgba(size_t{4} * extent.width * extent.height);
-    raster::Queue queue;
     queue.writePixels(image, image->bounds(), pixels);
-    queue.readPixels(image, image->bounds(), {kRgbaBytes, rgba.data(), ptrdiff_t{4} * extent.width});
+    std::vector<std::byte> rgba = readRgba(queue, image, image->bounds());
     for (auto pixel = rgba.begin(); pixel != rgba.end(); pixel += 4) {
         if (pixel[3] < std::byte{0x80}) {
             std::fill_n(pixel, 4, std::byte{0});
@@ -125,15 +131,17 @@ std::vector<std::byte> withOneBitAlpha(const raster::SourcePixels& pixels, Exten
 void upload(Context& context, const Level& level, const Region& region, raster::PixelLayout layout,
             const void* data) {
     if (!data || region.extent.empty()) return;
+    raster::Queue& queue = context.renderer.queue();
     const PixelAddressing rows = context.unpack.addressing(layout, region.extent.width);
     for (int slice = 0; slice < region.extent.depth; ++slice) {
         const std::byte* start =
             static_cast<const std::byte*>(data) + rows.offsetOf(0, int64_t{slice} * region.extent.height);
         const raster::SourcePixels pixels{layout, start, rows.stride};
+        const raster::ImageRef& image = level.slices[region.z + slice];
         if (level.format->compression == raster::Compression::Dxt1Alpha) {
-            uploadRgba(context, level, region, withOneBitAlpha(pixels, region.extent));
+            writeRgba(queue, image, region.area(), withOneBitAlpha(queue, pixels, region.extent));
         } else {
-            context.renderer.queue().writePixels(level.slices[region.z + slice], region.area(), pixels);
+            queue.writePixels(image, region.area(), pixels);
         }
     }
 }
@@ -181,8 +189,8 @@ void uploadBlocks(Context& context, const Level& level, const Region& region,
                   const CompressedPixels& pixels) {
     if (!pixels.data || region.extent.empty()) return;
     const std::span blocks(static_cast<const std::byte*>(pixels.data), pixels.size);
-    uploadRgba(
-        context, level, region,
+    writeRgba(
+        context.renderer.queue(), level.slices.front(), region.area(),
         raster::decompress(*level.format->compression, blocks, region.extent.width, region.extent.height));
 }
 
@@ -223,8 +231,14 @@ void copy(Context& context, const raster::ImageRef& source, GLint x, GLint y, co
     const raster::Rect from =
         raster::Rect::at(x, y, region.extent.width, region.extent.height).intersect(source->bounds());
     if (from.empty()) return;
-    context.renderer.queue().blit(
-        {source, from, level.slices[region.z], from.moved(region.x - x, region.y - y)});
+    const raster::Rect to = from.moved(region.x - x, region.y - y);
+    raster::Queue& queue = context.renderer.queue();
+    if (formatOf(source->format()).isSrgb() == level.format->isSrgb()) {
+        queue.blit({source, from, level.slices[region.z], to});
+    } else {
+        // A copy is a read and an upload, which keep the stored values. A blit would convert them.
+        writeRgba(queue, level.slices[region.z], to, readRgba(queue, source, from));
+    }
 }
 
 const InternalFormat& chooseCopyFormat(GLenum internalFormat) {
