@@ -35,6 +35,8 @@ std::vector<std::string> steerToolkits() {
         {"GST_GL_API", "gles2"},
         {"GST_GL_PLATFORM", "egl"},
         {"WAFFLE_PLATFORM", wafflePlatform()},
+        {"ELM_ACCEL", "gl"},
+        {"TESSERA_LENIENT_CONFIGS", "1"},
     };
     std::vector<std::string> overridden;
     for (const auto& [name, value] : wanted) {

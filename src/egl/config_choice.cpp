@@ -1,6 +1,8 @@
 // The selection and sorting rules of eglChooseConfig.
 #include <array>
+#include <cstdlib>
 #include <map>
+#include <string_view>
 
 #include "egl/config.h"
 
@@ -43,6 +45,16 @@ Criteria defaultCriteria() {
     return criteria;
 }
 
+// Some programs can draw with ES 2.0, but fall back to it only when a context fails, and give up when there
+// is no config for the ES version that they name first. `tessera run` asks for this departure from the
+// standard.
+EGLint withAnyEsAsEs2(EGLint apis) {
+    constexpr EGLint kOtherVersions = EGL_OPENGL_ES_BIT | EGL_OPENGL_ES3_BIT;
+    const char* lenient = std::getenv("TESSERA_LENIENT_CONFIGS");
+    if (!(apis & kOtherVersions) || !lenient || std::string_view(lenient) != "1") return apis;
+    return (apis & ~kOtherVersions) | EGL_OPENGL_ES2_BIT;
+}
+
 EGLint checkedValue(const Attribute& attribute, Match match) {
     if (attribute.value == EGL_DONT_CARE) {
         require(attribute.name != EGL_LEVEL && attribute.name != EGL_MATCH_NATIVE_PIXMAP, EGL_BAD_ATTRIBUTE);
@@ -52,6 +64,8 @@ EGLint checkedValue(const Attribute& attribute, Match match) {
         case EGL_BIND_TO_TEXTURE_RGB:
         case EGL_BIND_TO_TEXTURE_RGBA:
         case EGL_NATIVE_RENDERABLE: return attribute.asBoolean();
+        case EGL_CONFORMANT:
+        case EGL_RENDERABLE_TYPE: return withAnyEsAsEs2(static_cast<EGLint>(attribute.value));
         case EGL_COLOR_BUFFER_TYPE: return attribute.oneOf({EGL_RGB_BUFFER, EGL_LUMINANCE_BUFFER});
         case EGL_CONFIG_CAVEAT:
             return attribute.oneOf({EGL_NONE, EGL_SLOW_CONFIG, EGL_NON_CONFORMANT_CONFIG});

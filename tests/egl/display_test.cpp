@@ -218,6 +218,19 @@ TEST(Configs, MatchByTheRuleOfEachAttribute) {
     EXPECT_EQ(attributeOf(byId[0], EGL_CONFIG_ID), 3);
 }
 
+TEST(Configs, StandInForOtherEsVersionsOnlyOnRequest) {
+    const auto countFor = [](EGLint apis) {
+        return choosePbuffers({EGL_RENDERABLE_TYPE, apis, EGL_CONFORMANT, apis}).size();
+    };
+    for (const auto& [setting, count] : {std::pair{"1", 24}, {"0", 0}}) {
+        setenv("TESSERA_LENIENT_CONFIGS", setting, 1);
+        EXPECT_EQ(countFor(EGL_OPENGL_ES_BIT), count);
+        EXPECT_EQ(countFor(EGL_OPENGL_ES3_BIT | EGL_OPENGL_ES2_BIT), count);
+        EXPECT_EQ(countFor(EGL_OPENGL_ES3_BIT | EGL_OPENGL_BIT), 0);
+    }
+    unsetenv("TESSERA_LENIENT_CONFIGS");
+}
+
 TEST(Configs, BadQuestionsAreRefused) {
     EGLDisplay display = headlessDisplay();
     EGLint count = 0;
