@@ -140,6 +140,14 @@ TEST(Log, GivesSourceLineAndColumn) {
     EXPECT_EQ(warned.log, "0:2(15): warning: 'gl_FragDepthEXT' uses GL_EXT_frag_depth\n");
 }
 
+TEST(Checker, TakesAFloatSuffixWithAWarning) {
+    for (const std::string three : {"3.f", "3.0F", "30e-1f"}) {
+        const CompileResult result = compile(Stage::Vertex, "float a[" + three + " == 3.0 ? 1 : -1];");
+        EXPECT_NE(result.shader, nullptr) << result.log;
+        EXPECT_EQ(result.log, "0:1(9): warning: GLSL ES 1.00 has no 'f' suffix\n");
+    }
+}
+
 TEST(Checker, RefusesBadExpressions) {
     expectRefused(Stage::Vertex,
                   {
@@ -168,7 +176,8 @@ TEST(Checker, RefusesBadExpressions) {
                       {inMain("struct S { int a; }; S(1.0);"), "do not match"},
                       {inMain("sin(1);"), "no function 'sin' that takes (int)"},
                       {inMain("float sin; sin(1.0);"), "not a function"},
-                      {inMain("1.0f;"), "not a valid number"},
+                      {inMain("1.0ff;"), "not a valid number"},
+                      {inMain("1f;"), "not a valid integer"},
                       {inMain("08;"), "not a valid integer"},
                       {inMain("4294967296;"), "32 bits"},
                       {inMain("$;"), "invalid character"},

@@ -132,8 +132,9 @@ Node ExpressionChecker::literal(const Token& token) {
         return constant(type, {&bits, 1}, token.location);
     };
     if (!token.is(TokenKind::Number)) return scalar(kBool, token.is(TokenKind::True) ? -1 : 0);
-    if (isFloatLiteral(token)) return scalar(kFloat, std::bit_cast<int32_t>(floatValue(token)));
-    return scalar(kInt, integerValue(token));
+    if (!isFloatLiteral(token)) return scalar(kInt, integerValue(token));
+    if (hasFloatSuffix(token)) context_.warnings.add(token.location, "GLSL ES 1.00 has no 'f' suffix");
+    return scalar(kFloat, std::bit_cast<int32_t>(floatValue(token)));
 }
 
 Node ExpressionChecker::variable(Variable& variable, Location location) {

@@ -134,8 +134,13 @@ bool isFloatLiteral(const Token& number) {
     return !isHexadecimal(text) && text.find_first_of(".eE") != std::string_view::npos;
 }
 
+bool hasFloatSuffix(const Token& number) {
+    return number.name->text.ends_with('f') || number.name->text.ends_with('F');
+}
+
 float floatValue(const Token& number) {
-    const std::string_view text = number.name->text;
+    std::string_view text = number.name->text;
+    if (hasFloatSuffix(number)) text.remove_suffix(1);
     float value = 0;
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
     if (end != text.data() + text.size()) fail(number.location, number, " is not a valid number");

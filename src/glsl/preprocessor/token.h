@@ -93,6 +93,7 @@ void appendTo(std::string& text, const Token& token);
 
 // For TokenKind::Number. The two conversions fail if it is malformed.
 bool isFloatLiteral(const Token& number);
+bool hasFloatSuffix(const Token& number);
 float floatValue(const Token& number);
 int32_t integerValue(const Token& number);
 
