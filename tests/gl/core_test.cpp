@@ -105,6 +105,10 @@ TEST_F(Queries, TheVolumeUnpackStateOfEs3ReadsAsZeroButCannotBeSet) {
     }
 }
 
+TEST_F(Queries, TheAdviceOfEs3OnDrawSizesIsGiven) {
+    for (const GLenum pname : {0x80E8, 0x80E9}) EXPECT_EQ(getInteger(pname), 1 << 20);
+}
+
 TEST_F(Queries, BitsFollowTheDrawFramebuffer) {
     EXPECT_EQ(getInteger(GL_DEPTH_BITS), 24);
     makeFramebuffer();

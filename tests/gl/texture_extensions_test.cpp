@@ -65,6 +65,31 @@ TEST_F(TextureExtensions, SizesThatAreNoPowerOfTwoRepeatAndHaveMipmaps) {
     EXPECT_EQ(drawAndRead(), kBlue);
 }
 
+TEST_F(TextureExtensions, TheMaximumLevelEndsTheChain) {
+    const auto setMaxLevel = [](GLint level) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL_APPLE, level);
+    };
+    makeTexture(kRed, 8);
+    fillLevel(1, 4, kGreen);
+    setFilters(GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR);
+    useShader({"gl_FragColor = texture2D(image, uv, 10.0);", "uniform sampler2D image;"});
+    EXPECT_GL_ERROR(GL_INVALID_VALUE, setMaxLevel(-1));
+    GLint initial = 0;
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL_APPLE, &initial);
+    EXPECT_EQ(initial, 1000);
+    for (const auto& [level, color] : {std::pair{0, kRed}, {1, kGreen}, {2, kBlack}, {INT32_MAX, kBlack}}) {
+        setMaxLevel(level);
+        EXPECT_EQ(drawAndRead(), color) << level;
+    }
+
+    fillLevel(2, 2, kBlue);
+    setMaxLevel(1);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    EXPECT_EQ(drawAndRead(), kRed);
+    setMaxLevel(2);
+    EXPECT_EQ(drawAndRead(), kBlue);
+}
+
 class Volume : public GlTest {
 protected:
     Volume() {

@@ -16,6 +16,10 @@ using Answer = std::optional<StateValue>;
 // apitrace asks for these at every upload, and the error would reach the program that it traces.
 constexpr GLenum kEs3UnpackSkipImages = 0x806D;
 constexpr GLenum kEs3UnpackImageHeight = 0x806E;
+// Only advice on the size of a draw, but Warzone 2100 will not start a game without it.
+constexpr GLenum kEs3MaxElementsVertices = 0x80E8;
+constexpr GLenum kEs3MaxElementsIndices = 0x80E9;
+constexpr int kAdvisedDrawSize = 1 << 20;
 
 StateValue compressedFormats() {
     StateValue tokens;
@@ -33,6 +37,8 @@ Answer queryLimit(Context& context, GLenum pname) {
         case GL_MAX_3D_TEXTURE_SIZE_OES: return raster::kMaxVolumeSize;
         case GL_MAX_VIEWPORT_DIMS: return StateValue{raster::kMaxImageSize, raster::kMaxImageSize};
         case GL_MAX_TEXTURE_MAX_ANISOTROPY_EXT: return raster::kMaxAnisotropy;
+        case kEs3MaxElementsVertices:
+        case kEs3MaxElementsIndices: return kAdvisedDrawSize;
         case GL_MAX_VERTEX_ATTRIBS: return kMaxAttributes;
         case GL_MAX_VARYING_VECTORS: return shader::kMaxVaryingWords / 4;
         case GL_MAX_VERTEX_UNIFORM_VECTORS:

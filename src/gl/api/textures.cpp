@@ -36,8 +36,13 @@ Texture& boundTexture(Context& context, GLenum target) {
     return *context.textures.bound(parse(kTextureTargets, target, "target"));
 }
 
-void setTokenParameter(TextureParameters& parameters, GLenum pname, GLenum token, bool external) {
+void setIntegerParameter(TextureParameters& parameters, GLenum pname, GLint value, bool external) {
+    const auto token = static_cast<GLenum>(value);
     switch (pname) {
+        case GL_TEXTURE_MAX_LEVEL_APPLE:
+            if (value < 0) fail(GL_INVALID_VALUE, "the maximum level is negative");
+            parameters.maxLevel = value;
+            break;
         case GL_TEXTURE_MIN_FILTER:
             if (external) requireOneOf("param", token, {GL_NEAREST, GL_LINEAR});
             parameters.minFilter = parse(kMinFilters, token, "param");
@@ -64,10 +69,10 @@ void setParameter(Context& context, GLenum target, GLenum pname, const T* value)
         if (!(*value >= 1)) fail(GL_INVALID_VALUE, "the anisotropy is below 1");
         parameters.maxAnisotropy = std::min(static_cast<float>(*value), raster::kMaxAnisotropy);
     } else if constexpr (std::is_integral_v<T>) {
-        setTokenParameter(parameters, pname, *value, external);
+        setIntegerParameter(parameters, pname, *value, external);
     } else {
         const ScopedFloatMode floatMode;
-        setTokenParameter(parameters, pname, roundToInt(*value), external);
+        setIntegerParameter(parameters, pname, roundToInt(*value), external);
     }
     texture.setParameters(parameters);
 }
@@ -80,6 +85,7 @@ StateValue queryParameter(const Texture& texture, GLenum pname) {
         case GL_TEXTURE_COMPARE_MODE_EXT: return tokenOf(kCompareModes, parameters.compares);
         case GL_TEXTURE_COMPARE_FUNC_EXT: return tokenOf(kCompares, parameters.compare);
         case GL_TEXTURE_MAX_ANISOTROPY_EXT: return parameters.maxAnisotropy;
+        case GL_TEXTURE_MAX_LEVEL_APPLE: return parameters.maxLevel;
         case GL_TEXTURE_IMMUTABLE_FORMAT_EXT: return texture.isImmutable();
         case GL_REQUIRED_TEXTURE_IMAGE_UNITS_OES: return 1;
         default: return tokenOf(kWraps, parameters.wrap[parse(kWrapAxes, pname, "pname")]);

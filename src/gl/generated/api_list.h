@@ -206,6 +206,7 @@
 
 #define TESSERA_GL_EXTENSIONS \
     "GL_ANGLE_instanced_arrays" \
+    " GL_APPLE_texture_max_level" \
     " GL_EXT_blend_minmax" \
     " GL_EXT_color_buffer_half_float" \
     " GL_EXT_debug_marker" \

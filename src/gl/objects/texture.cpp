@@ -42,7 +42,8 @@ Texture::Texture(GLuint textureName, TextureTarget target)
 }
 
 void Texture::setParameters(const TextureParameters& parameters) {
-    static_assert(sizeof parameters == 8 + sizeof(float), "Padding would take part in the comparison.");
+    static_assert(sizeof parameters == 8 + sizeof(float) + sizeof(int),
+                  "Padding would take part in the comparison.");
     // Many programs set the same parameters before every draw.
     if (assignIfDifferent(parameters_, parameters)) sampledRevision_ = 0;
 }
@@ -60,6 +61,11 @@ void Texture::allocateImmutable(const InternalFormat& format, Extent extent, int
     }
     replaceLevels(std::move(levels));
     immutableLevels_ = levelCount;
+}
+
+int Texture::chainLength() const {
+    const int levels = isImmutable() ? immutableLevels_ : level().extent.levelCount();
+    return std::min(levels - 1, parameters_.maxLevel) + 1;
 }
 
 bool Texture::isComplete(int levelCount) const {
@@ -89,7 +95,7 @@ void Texture::generateMipmap(raster::Queue& queue) {
 }
 
 void Texture::rebuildSampled() {
-    const bool mipmapped = parameters_.minFilter.levels != raster::MipFilter::None && immutableLevels_ != 1;
+    const bool mipmapped = parameters_.minFilter.levels != raster::MipFilter::None && chainLength() > 1;
     const int levelCount = mipmapped ? chainLength() : 1;
     sampled_ = nullptr;
     if (isComplete(levelCount)) {

@@ -49,6 +49,7 @@ struct TextureParameters {
     bool compares = false;
     raster::Compare compare = raster::Compare::LessEqual;
     float maxAnisotropy = 1;
+    int maxLevel = 1000;
 };
 
 class Texture : public ImageOwner {
@@ -67,7 +68,7 @@ public:
     void allocateImmutable(const InternalFormat& format, Extent extent, int levelCount);
 
     // How many levels mipmapping uses.
-    int chainLength() const { return isImmutable() ? immutableLevels_ : level().extent.levelCount(); }
+    int chainLength() const;
     // Whether every face has its first `levelCount` levels, with the format and the sizes of one chain.
     bool isComplete(int levelCount) const;
     // Fills the rest of the chain from level 0, which is complete.
