@@ -27,6 +27,13 @@ EGLint surfaceTypes(const Config& config) {
            (config.lockable() ? EGL_LOCK_SURFACE_BIT_KHR : EGL_WINDOW_BIT);
 }
 
+// RGB565 in a deeper window saves no memory and costs a rounding of each pixel. The caveat sorts it last;
+// otherwise its size would make it the first choice of every program that names no colour sizes.
+EGLint caveat(const Config& config) {
+    const bool emulated = config.visual && !config.visual->sixteenBits;
+    return emulated && config.buffers.color == ColorLayout::Rgb565 ? EGL_SLOW_CONFIG : EGL_NONE;
+}
+
 EGLint lockedFormat(const Config& config) {
     if (!config.lockable()) return EGL_NONE;
     switch (config.buffers.color) {
@@ -79,7 +86,7 @@ std::optional<EGLint> Config::attribute(EGLAttrib name) const {
         case EGL_MAX_SWAP_INTERVAL: return kMaxSwapInterval;
         case EGL_CONFORMANT:
         case EGL_RENDERABLE_TYPE: return EGL_OPENGL_ES2_BIT;
-        case EGL_CONFIG_CAVEAT:
+        case EGL_CONFIG_CAVEAT: return caveat(*this);
         case EGL_TRANSPARENT_TYPE: return EGL_NONE;
         case EGL_NATIVE_RENDERABLE:
         case EGL_MIN_SWAP_INTERVAL:

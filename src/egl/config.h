@@ -16,6 +16,7 @@ struct Visual {
     EGLint id = 0;
     EGLint type = EGL_NONE;
     bool translucent = false;  // The window system blends by the window's alpha.
+    bool sixteenBits = false;
 };
 
 enum class ColorLayout : uint8_t { Rgba8, Rgb8, Rgb565 };

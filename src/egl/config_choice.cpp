@@ -113,12 +113,13 @@ bool matches(const Config& config, const Criteria& criteria) {
 }
 
 // Smaller is better. The keys on which all configs agree are left out.
-std::array<EGLint, 6> sortKey(const Config& config, const Criteria& criteria) {
+std::array<EGLint, 7> sortKey(const Config& config, const Criteria& criteria) {
     EGLint wantedColorBits = 0;
     for (const EGLint channel : {EGL_RED_SIZE, EGL_GREEN_SIZE, EGL_BLUE_SIZE, EGL_ALPHA_SIZE}) {
         if (criteria.at(channel).wanted > 0) wantedColorBits += valueOf(config, channel);
     }
-    return {-wantedColorBits,
+    return {valueOf(config, EGL_CONFIG_CAVEAT) != EGL_NONE,
+            -wantedColorBits,
             valueOf(config, EGL_BUFFER_SIZE),
             valueOf(config, EGL_SAMPLES),
             valueOf(config, EGL_DEPTH_SIZE),

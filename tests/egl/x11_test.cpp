@@ -144,6 +144,13 @@ TEST_P(X11, ShowsEveryConfigTheRightWayUp) {
     EXPECT_EQ(XPending(x), 0);
 }
 
+TEST_P(X11, TheFirstConfigHasAllTheColoursOfTheScreen) {
+    EGLConfig config = nullptr;
+    EGLint found = 0;
+    ASSERT_TRUE(eglChooseConfig(display, nullptr, &config, 1, &found));
+    EXPECT_EQ(query(eglGetConfigAttrib, display, config, EGL_BUFFER_SIZE), DefaultDepth(x, 0));
+}
+
 TEST_P(X11, FollowsAResizeFromTheNextFrameOn) {
     open(50, 40);
     resize(70, 30);

@@ -12,6 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from build_tree import BIN, TESSERA, mesa_demo
+from relay import relayed
 
 Color = tuple[int, int, int]
 Screen = Counter[Color]  # How many pixels have each colour.
@@ -95,6 +96,11 @@ class Programs(unittest.TestCase):
     def test_es2gears(self) -> None:
         with self.running(mesa_demo("es2gears_x11")):
             self.expect(shows_red_green_and_blue_shapes)
+
+    def test_es2gears_where_shared_memory_is_offered_but_cannot_be_attached(self) -> None:
+        with relayed(self.environment["DISPLAY"]) as display:
+            with self.running("env", f"DISPLAY={display}", mesa_demo("es2gears_x11")):
+                self.expect(shows_red_green_and_blue_shapes)
 
     def test_glmark2_validates(self) -> None:
         output = self.output("--direct", "glmark2-es2", "--validate")

@@ -26,7 +26,7 @@ std::optional<Visual> findVisual(const xcb_screen_t& screen, int depth) {
              xcb().xcb_visualtype_next(&visuals)) {
             const xcb_visualid_t id = visuals.data->visual_id;
             if (isUsable(*visuals.data, depth) && (!found || id == screen.root_visual)) {
-                found = {static_cast<EGLint>(id), XCB_VISUAL_CLASS_TRUE_COLOR, depth == 32};
+                found = {static_cast<EGLint>(id), XCB_VISUAL_CLASS_TRUE_COLOR, depth == 32, depth == 16};
             }
         }
     }
