@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "raster/memory/block.h"
+#include "raster/memory/charge.h"
 #include "raster/memory/use.h"
 
 namespace tessera::raster {
@@ -26,6 +27,7 @@ public:
     // The rest is for the Queue.
 
     UseCount& uses() { return uses_; }
+    size_t takeWeight() const { return weight_.take(); }
     // Widens the range of bytes in flight. Call it before taking the Use that reads them.
     void noteRead(size_t begin, size_t end);
     bool isBeingRead(size_t begin, size_t end) const;
@@ -34,6 +36,7 @@ private:
     size_t size_;
     Block memory_;
     UseCount uses_;
+    Charge weight_{size_};
     std::atomic<size_t> readBegin_ = 0;
     std::atomic<size_t> readEnd_ = 0;
 };

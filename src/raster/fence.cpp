@@ -1,5 +1,6 @@
 #include "raster/fence.h"
 
+#include "base/process_cache.h"
 #include "raster/jobs/scheduler.h"
 
 namespace tessera::raster {
@@ -16,6 +17,7 @@ bool Fence::waitFor(std::chrono::nanoseconds timeout) const {
 
 void releaseWorkers() {
     Scheduler::get().release();
+    releaseProcessCaches();
     Block::releaseSpares();
 }
 

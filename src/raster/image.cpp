@@ -38,7 +38,8 @@ Image::Image(Format format, int width, int height, std::shared_ptr<uint32_t> top
       tileColumns_(tilesFor(width)),
       planeWords_(ptrdiff_t{pitch_} * storedRows(height)),
       sharedWords_(std::move(topDownWords)),
-      tiles_(static_cast<size_t>(tileColumns_) * tilesFor(height)) {
+      tiles_(static_cast<size_t>(tileColumns_) * tilesFor(height)),
+      weight_(sharedWords_ ? 0 : planeWords_ * infoOf(format).planes * sizeof(uint32_t)) {
     if (sharedWords_) {
         origin_ = sharedWords_.get() + planeWords_ - pitch_;
         pitch_ = -pitch_;

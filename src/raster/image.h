@@ -8,6 +8,7 @@
 
 #include "raster/format.h"
 #include "raster/memory/block.h"
+#include "raster/memory/charge.h"
 #include "raster/memory/use.h"
 #include "raster/rect.h"
 #include "shader_vm/program.h"
@@ -72,6 +73,7 @@ public:
     std::byte* samples(int plane, int column, int row, int sample) const;
 
     UseCount& uses() { return uses_; }
+    size_t takeWeight() const { return weight_.take(); }
 
 private:
     void fillRows(int column, int row, PlaneSet planes);
@@ -89,6 +91,7 @@ private:
     std::atomic<bool> mayHaveClears_ = false;
     Block samples_;
     UseCount uses_;
+    Charge weight_;
 };
 
 using ImageRef = std::shared_ptr<Image>;

@@ -74,21 +74,15 @@ void Queue::downsample(std::span<const ImageRef> larger, std::span<const ImageRe
 
 void Queue::writePixels(const ImageRef& image, const Rect& area, const SourcePixels& pixels) {
     if (area.empty()) return;
+    if (!image->uses().any()) return writeNow(*image, area, pixels);
     const int planes = infoOf(image->format()).planes;
-    const size_t bytes = sizeof(uint32_t) * area.width() * area.height() * planes;
-    if (!image->uses().any()) {
-        writeNow(*image, area, pixels);
-        // The pass may come to be all that keeps these pixels alive.
-        if (Pass* pass = parts_->recorder.pass()) pass->addWeight(bytes);
-        return parts_->recorder.submitPassIfFull();
-    }
     // The pixels wait their turn in an image of their own, so the caller need not.
     const auto staged = std::make_shared<Image>(image->format(), area.width(), area.height());
     writeNow(*staged, staged->bounds(), pixels);
     parts_->beforeWriting(*image);
     parts_->timeline.submit(
         makeCopyJob({staged, image, area, {1, -1. * area.left}, {1, -1. * area.bottom}, 0, 0, planes}),
-        bytes);
+        staged->takeWeight());
 }
 
 void Queue::readPixels(const ImageRef& image, const Rect& area, const DestinationPixels& pixels) {

@@ -17,8 +17,8 @@ public:
     virtual ~Kernel() = default;
 
     // Runs the program for `items` items. What is the same for all of them is computed once per call.
-    // The thread must be in ScopedFloatMode. Returns false if AbortIf fired or scratch memory ran out.
-    virtual bool run(const Arguments& arguments, size_t items) const noexcept = 0;
+    // The thread must be in ScopedFloatMode. Returns false if AbortIf fired. Throws std::bad_alloc.
+    virtual bool run(const Arguments& arguments, size_t items) const = 0;
 
     // Whether several items run at once. If so, no item of one call may read a word that another writes,
     // though they may use different lanes of one vector. If not, each item sees the writes of those before.

@@ -49,7 +49,7 @@ CullKernel::CullKernel(const ShapeKey& shapeKey) : key(shapeKey), kernel([this] 
 
 void CullKernel::run(const Draw& draw, const VertexList& vertices, const uint32_t* corners, size_t count,
                      CulledItem* out) const {
-    if (!kernel->run({&draw, &vertices, corners, out}, itemsFor(count))) throw std::bad_alloc();
+    kernel->run({&draw, &vertices, corners, out}, itemsFor(count));
 }
 
 }  // namespace tessera::raster

@@ -1,6 +1,6 @@
 #include "raster/geometry/vertex_stage.h"
 
-#include "base/immortal.h"
+#include "base/process_cache.h"
 
 namespace tessera::raster {
 namespace {
@@ -118,7 +118,7 @@ bool VertexStage::run(const Draw& draw, const VertexStream* streams, const uint3
 
 void projectClipped(const Draw& draw, const ClipPositions& positions,
                     std::array<VertexHeader, vm::kLanes>& headers) {
-    immortal<ProjectionKernel>().kernel->run({&draw, &positions, &headers}, 1);
+    processCache<ProjectionKernel>().kernel->run({&draw, &positions, &headers}, 1);
 }
 
 }  // namespace tessera::raster

@@ -5,6 +5,7 @@
 
 #include "raster/geometry/vertex.h"
 #include "raster/geometry/vertex_fetch.h"
+#include "raster/memory/charge.h"
 #include "raster/pipeline/lazy_kernel.h"
 #include "raster/pipeline/shader.h"
 
@@ -33,6 +34,7 @@ struct VertexStage {
     ShaderRef shader;
     VertexLayout layout;
     LazyKernel kernel;
+    Charge weight{shader->stageBytes()};
 };
 
 // Projects one item of vertices that clipping has made, exactly as a vertex stage would.

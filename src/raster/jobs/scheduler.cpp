@@ -55,12 +55,18 @@ Scheduler& Scheduler::get() { return immortal<Scheduler>(); }
 Scheduler::Scheduler() {
     // Never exceeded, so that giving a workspace back cannot fail.
     spareWorkspaces_.reserve(8);
-    pthread_atfork([] { get().lockWhenIdle(); }, [] { get().mutex_.unlock(); }, [] { get().resetInChild(); });
+    pthread_atfork([] { get().lockWhenIdle(); }, [] { get().unlock(); }, [] { get().resetInChild(); });
+}
+
+Scheduler::Lock Scheduler::admit() {
+    const Lock door = acquire(door_);
+    Lock lock = acquire(mutex_);
+    startWorkers();
+    return lock;
 }
 
 uint64_t Scheduler::submit(std::unique_ptr<Job> job) {
-    Lock lock = acquire(mutex_);
-    startWorkers();
+    Lock lock = admit();
     jobs_.push_back(std::move(job));
     const uint64_t serial = ++submitted_;
     announce(Wake::Yes);
@@ -69,8 +75,7 @@ uint64_t Scheduler::submit(std::unique_ptr<Job> job) {
 }
 
 void Scheduler::submit(Errand& errand) {
-    Lock lock = acquire(mutex_);
-    startWorkers();
+    Lock lock = admit();
     errands_.push_back(&errand);
     errandsSubmitted_++;
     announce(Wake::Yes);
@@ -201,7 +206,10 @@ void Scheduler::startWorkers() {
     pthread_sigmask(SIG_SETMASK, &all, &saved);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, kWorkerStackBytes);
+    // No less than the default, because the program's thread-local variables are taken out of it.
+    size_t stackBytes = 0;
+    pthread_attr_getstacksize(&attributes, &stackBytes);
+    pthread_attr_setstacksize(&attributes, std::max(stackBytes, kWorkerStackBytes));
     const auto main = [](void* scheduler) -> void* {
         static_cast<Scheduler*>(scheduler)->workerMain();
         return nullptr;
@@ -223,6 +231,7 @@ void Scheduler::workerMain() {
 }
 
 void Scheduler::lockWhenIdle() {
+    door_.lock();
     const ScopedFloatMode floatMode;
     Workspace workspace;
     Lock lock = acquire(mutex_);
@@ -230,9 +239,15 @@ void Scheduler::lockWhenIdle() {
     lock.release();
 }
 
+void Scheduler::unlock() {
+    mutex_.unlock();
+    door_.unlock();
+}
+
 void Scheduler::release() {
     lockWhenIdle();
     Lock lock(mutex_, std::adopt_lock);
+    door_.unlock();
     if (stopping_) return;
     stopping_ = true;
     const std::vector<pthread_t> workers = std::exchange(workers_, {});
@@ -252,7 +267,7 @@ void Scheduler::resetInChild() {
     workers_.clear();
     workersStarted_ = false;
     stopping_ = false;
-    mutex_.unlock();
+    unlock();
 }
 
 }  // namespace tessera::raster

@@ -57,9 +57,13 @@ private:
     void announce(Wake wake);
     void idle(Lock& lock, int thread);
     bool isIdle() const { return jobs_.empty() && errandsDone_ == errandsSubmitted_; }
+    Lock admit();
     void lockWhenIdle();
+    void unlock();
     void resetInChild();
 
+    // Held by a thread that waits for all work to end, which it might never do if more kept coming.
+    std::mutex door_;
     std::mutex mutex_;
     std::deque<Errand*> errands_;
     std::atomic<uint64_t> errandsSubmitted_ = 0;

@@ -82,6 +82,7 @@ struct Draw {
     std::atomic<bool>* samplesPassed = nullptr;
     DrawMeter* meter = nullptr;
     mutable std::atomic<bool> abandoned = false;
+    const Draw* firstPart = nullptr;  // If this goes on with a draw that was too large for one pass.
 };
 
 // Where the workers leave what Queue::takeFaults reports.
@@ -91,6 +92,7 @@ struct FaultLog {
 
     void abandon(const Draw& draw) {
         draw.abandoned = true;
+        if (draw.firstPart) draw.firstPart->abandoned = true;
         drawAbandoned = true;
     }
 

@@ -48,7 +48,7 @@ Shader::Shader(vm::Program ir) : program(std::move(ir)) {
             case vm::Op::QuadShuffle: usesQuads = true; break;
             case vm::Op::If: branches = true; break;
             case vm::Op::Loop:
-                branches = true;
+                branches = loops = true;
                 openLoops++;
                 break;
             case vm::Op::Repeat: openLoops--; break;

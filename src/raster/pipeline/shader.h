@@ -15,6 +15,9 @@ namespace tessera::raster {
 struct Shader {
     explicit Shader(vm::Program ir);
 
+    // Roughly the memory of a stage that is built on it, with its kernels.
+    size_t stageBytes() const { return 16384 + program.code.size() * 128; }
+
     vm::Program program;
     std::vector<int> attributes;  // The locations that it reads, in rising order.
     std::vector<int> samplers;    // Likewise.
@@ -24,6 +27,7 @@ struct Shader {
     bool discards = false;
     bool readsLastColor = false;
     bool branches = false;
+    bool loops = false;      // And so may overrun its budget.
     bool usesQuads = false;  // Takes differences between neighbouring lanes.
     int arithmeticCost = 0;  // Roughly, in vector instructions.
     int lookups = 0;

@@ -1,13 +1,13 @@
 #include "raster/pixels/transfer.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
-#include <new>
 #include <vector>
 
 #include "base/float_mode.h"
+#include "base/process_cache.h"
 #include "base/settings.h"
+#include "raster/pipeline/variant_cache.h"
 #include "raster/pixels/conversion.h"
 #include "shader_vm/kernel.h"
 
@@ -16,26 +16,13 @@ namespace {
 
 using Direction = Conversion::Direction;
 
-// A list that only grows, by a few entries in a process's life. It needs no lock, so fork cannot catch it
-// half-changed. Threads that race to add the same conversion both succeed.
-struct CachedKernel {
-    Conversion conversion;
-    std::unique_ptr<vm::Kernel> kernel;
-    const CachedKernel* next;
-};
-std::atomic<const CachedKernel*> cachedKernels;
+struct Converter {
+    explicit Converter(const Conversion& conversion)
+        : key(conversion), kernel(vm::compile(buildConversion(key), settings().backend, settings().isa)) {}
 
-const vm::Kernel& kernelFor(const Conversion& conversion) {
-    const CachedKernel* head = cachedKernels.load();
-    for (const CachedKernel* entry = head; entry != nullptr; entry = entry->next) {
-        if (entry->conversion == conversion) return *entry->kernel;
-    }
-    auto* entry = new CachedKernel{
-        conversion, vm::compile(buildConversion(conversion), settings().backend, settings().isa), head};
-    while (!cachedKernels.compare_exchange_weak(entry->next, entry)) {
-    }
-    return *entry->kernel;
-}
+    Conversion key;
+    std::unique_ptr<vm::Kernel> kernel;
+};
 
 bool hasSameBytes(PixelLayout layout, Format format) {
     if (layout.type != PixelType::Uint8) return false;
@@ -58,7 +45,7 @@ struct Stream {
 class Transfer {
 public:
     Transfer(const Conversion& conversion, const Stream& pixels, const Image& image, const Rect& area)
-        : kernel_(kernelFor(conversion)),
+        : converter_(processCache<VariantCache<Conversion, Converter>>().get(conversion)),
           itemPixels_(pixelsPerItem(conversion.layout)),
           streams_{pixels},
           width_(area.width()),
@@ -84,7 +71,7 @@ private:
     void convert(const std::vector<Stream>& streams, int y, size_t items) const {
         vm::Arguments arguments{};
         for (size_t i = 0; i < streams.size(); ++i) arguments[i] = streams[i].at(0, y);
-        if (!kernel_.run(arguments, items)) throw std::bad_alloc();
+        converter_->kernel->run(arguments, items);
     }
 
     void convertRemainders(size_t left) const {
@@ -119,7 +106,7 @@ private:
         }
     }
 
-    const vm::Kernel& kernel_;
+    std::shared_ptr<const Converter> converter_;
     size_t itemPixels_;
     std::vector<Stream> streams_;
     size_t width_;

@@ -1,7 +1,7 @@
 #include "raster/record/blitter.h"
 
 #include "base/float_mode.h"
-#include "base/immortal.h"
+#include "base/process_cache.h"
 
 namespace tessera::raster {
 namespace {
@@ -113,7 +113,7 @@ void Blitter::blit(const Blit& blit) {
                                 normalized(x, blit.source->width()), normalized(y, blit.source->height()), 0);
         }
     }
-    timeline_.submit(makeCopyJob(copy));
+    timeline_.submit(makeCopyJob(copy), blit.source->takeWeight() + blit.destination->takeWeight());
 }
 
 void Blitter::downsample(std::span<const ImageRef> larger, std::span<const ImageRef> smaller) {
@@ -138,8 +138,9 @@ void Blitter::drawTextured(const TextureRef& texture, TextureShape shape, const 
     recorder_.setTarget(
         {.colors = {destination}, .width = destination->width(), .height = destination->height()});
     recorder_.setState({.viewport = {0, 0, destination->width(), destination->height()}, .scissor = area});
-    recorder_.setProgram(shape == TextureShape::Flat ? immortal<BlitProgram<TextureShape::Flat>>().program
-                                                     : immortal<BlitProgram<TextureShape::Volume>>().program);
+    recorder_.setProgram(shape == TextureShape::Flat
+                             ? processCache<BlitProgram<TextureShape::Flat>>().program
+                             : processCache<BlitProgram<TextureShape::Volume>>().program);
     recorder_.setUniforms(std::bit_cast<std::array<uint32_t, sizeof uniforms / sizeof(uint32_t)>>(uniforms));
     recorder_.setTexture(0, texture);
     recorder_.setVertexInput(0, {.isArray = true,

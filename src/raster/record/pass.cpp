@@ -30,9 +30,17 @@ Pass::~Pass() {
 void Pass::sample(const TextureRef& texture) {
     if (retains(texture.get())) return;
     if (!sampled_) sampled_ = std::make_shared<ImageUses>();
-    for (const ImageRef& image : texture->images()) sampled_->emplace_back(image);
-    addWeight(texture->images().size() * kCacheLine);
+    for (const ImageRef& image : texture->images()) {
+        sampled_->emplace_back(image);
+        addWeight(kCacheLine + image->takeWeight());
+    }
     retain(texture);
+}
+
+size_t Pass::takeTargetWeight() const {
+    size_t bytes = 0;
+    for (const Use<Image>& image : attachments_) bytes += image->takeWeight() * target_.samples;
+    return bytes;
 }
 
 bool Pass::drawsTo(const Image& image) const { return contains(attachments_, image); }

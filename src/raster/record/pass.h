@@ -47,6 +47,8 @@ public:
     // Roughly the bytes of memory that it ties up until it is done.
     size_t weight() const { return weight_ + arena_->bytes(); }
     void addWeight(size_t bytes) { weight_ += bytes; }
+    // This is apart from weight(), which splitting the pass would otherwise not lessen.
+    size_t takeTargetWeight() const;
 
     // A later draw or clear puts all back to Keep::Samples.
     KeepSet& keep() { return keep_; }

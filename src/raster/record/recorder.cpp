@@ -131,6 +131,8 @@ void Recorder::refreshDraw(PrimitiveKind kind) {
     draw_ = arena.make<Draw>(nullptr, vertexStage_.get(), fragmentStage_.get(), constants_, uniformWords_,
                              descriptors_, query_.get(), meter_.get());
     stale_ &= ~kDrawRecord;
+    // A record is abandoned as a whole, so a draw that can overrun its budget does not share one.
+    if (program_->vertex().loops || program_->fragment().loops) stale_ |= kOwnRecord;
 }
 
 void Recorder::collectSamplerKeys(const Shader& shader, std::vector<SamplerKey>& keys) const {
@@ -144,7 +146,7 @@ void Recorder::refreshVertexStage() {
         vertexKey_.attributes.push_back(keyOf(inputs_[location]));
     collectSamplerKeys(program_->vertex(), vertexKey_.samplers);
     if (!vertexStage_ || vertexStage_->key != vertexKey_) vertexStage_ = program_->vertexStage(vertexKey_);
-    pass_->retain(vertexStage_);
+    pass_->addWeight(pass_->retain(vertexStage_)->weight.take());
 }
 
 void Recorder::refreshFragmentStage() {
@@ -159,7 +161,7 @@ void Recorder::refreshFragmentStage() {
     key.countsSamples = query_ != nullptr;
     collectSamplerKeys(program_->fragment(), key.samplers);
     if (!fragmentStage_ || fragmentStage_->key != key) fragmentStage_ = program_->fragmentStage(key);
-    pass_->retain(fragmentStage_);
+    pass_->addWeight(pass_->retain(fragmentStage_)->weight.take());
 }
 
 void Recorder::refreshTextures() {
@@ -203,6 +205,7 @@ void Recorder::addChunks(const DrawCall& call, Chunk chunk) {
     const PrimitiveKind kind = kindOf(call.topology);
     const size_t primitiveWeight = sizeof(Binned) + static_cast<size_t>(kind) * vertexStage_->layout.stride();
     std::shared_ptr<Arena> captured;
+    const Draw* firstPart = chunk.draw;
     if (call.part) {
         chunk.instance = static_cast<uint32_t>(call.part->first / perInstance);
         chunk.firstPrimitive = static_cast<uint32_t>(call.part->first % perInstance);
@@ -219,7 +222,7 @@ void Recorder::addChunks(const DrawCall& call, Chunk chunk) {
         pass_->closeBatchIfFull();
 
         left -= chunk.primitives;
-        if (left == 0 || chunk.draw->abandoned) return;
+        if (left == 0 || firstPart->abandoned) return;
         chunk.instance += (chunk.firstPrimitive + chunk.primitives) / perInstance;
         chunk.firstPrimitive = (chunk.firstPrimitive + chunk.primitives) % perInstance;
         if (pass_->weight() < Timeline::kFullWeight) continue;
@@ -231,8 +234,14 @@ void Recorder::addChunks(const DrawCall& call, Chunk chunk) {
         refreshDraw(kind);
         if (oneThread) pass_->renderOnOneThread();
         pass_->retain(captured);
+        draw_->firstPart = firstPart;
         chunk.draw = draw_;
     }
+}
+
+void Recorder::holdBuffer(GeometryBatch& batch, const BufferRef& buffer) {
+    batch.hold(buffer);
+    pass_->addWeight(buffer->takeWeight());
 }
 
 void Recorder::holdBuffers(GeometryBatch& batch, const DrawCall& call, const Elements& elements) {
@@ -243,14 +252,14 @@ void Recorder::holdBuffers(GeometryBatch& batch, const DrawCall& call, const Ele
         if (!input.isArray || !input.source.buffer) continue;
         noteRead(input, elements);
         if (hold && std::exchange(previous, input.source.buffer.get()) != input.source.buffer.get())
-            batch.hold(input.source.buffer);
+            holdBuffer(batch, input.source.buffer);
     }
     if (hold) heldIndices_ = nullptr;
     stale_ &= ~kHeldBuffers;
     if (const BufferRef& buffer = call.indices.buffer; buffer && elements.indices) {
         buffer->noteRead(call.indices.address,
                          call.indices.address + size_t{elements.count} * elements.indexSize);
-        if (buffer.get() != heldIndices_) batch.hold(buffer);
+        if (buffer.get() != heldIndices_) holdBuffer(batch, buffer);
         heldIndices_ = buffer.get();
     }
 }

@@ -43,10 +43,11 @@ private:
         kVertexStage = 8,
         kFragmentStage = 16,
         kQuery = 32,
-        kDrawRecord = 63,
-        kStreams = 64,
-        kHeldBuffers = 128,
-        kEverything = 255,
+        kOwnRecord = 64,
+        kDrawRecord = 127,
+        kStreams = 128,
+        kHeldBuffers = 256,
+        kEverything = 511,
     };
 
     Pass& openPass();
@@ -58,6 +59,7 @@ private:
     void collectSamplerKeys(const Shader& shader, std::vector<SamplerKey>& keys) const;
     void refreshStreams(const Elements& elements, uint32_t instances);
     void addChunks(const DrawCall& call, Chunk chunk);
+    void holdBuffer(GeometryBatch& batch, const BufferRef& buffer);
     void holdBuffers(GeometryBatch& batch, const DrawCall& call, const Elements& elements);
 
     Timeline& timeline_;
@@ -83,7 +85,7 @@ private:
     const Constants* constants_ = nullptr;
     const uint32_t* uniformWords_ = nullptr;
     const void* const* descriptors_ = nullptr;
-    const Draw* draw_ = nullptr;
+    Draw* draw_ = nullptr;
     const VertexStream* streams_ = nullptr;
     const Buffer* heldIndices_ = nullptr;
     uint64_t vertexTexturesReady_ = 0;

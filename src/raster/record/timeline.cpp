@@ -11,7 +11,7 @@ constexpr size_t kMaxJobs = 64;
 }  // namespace
 
 void Timeline::submit(std::unique_ptr<Pass> pass) {
-    const size_t weight = pass->weight();
+    const size_t weight = pass->weight() + pass->takeTargetWeight();
     track(Pass::submit(std::move(pass)), weight);
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <memory>
 
+#include "base/process_cache.h"
 #include "raster/fence.h"
 #include "raster/record/pass.h"
 
@@ -38,6 +39,7 @@ private:
 
     void track(uint64_t serial, size_t weight);
 
+    ProcessCacheUser cacheUser_;
     FaultLog faults_;
     uint64_t lastSerial_ = 0;
     std::deque<InFlight> inFlight_;

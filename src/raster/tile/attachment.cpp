@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "base/immortal.h"
+#include "base/process_cache.h"
 #include "raster/pipeline/lazy_kernel.h"
 #include "raster/pipeline/variant_cache.h"
 #include "raster/tile/coverage.h"
@@ -126,7 +126,7 @@ void TileAttachment::fill(std::span<const Fragments> fragments, const ClearOp::F
     for (int plane = 0; plane < planes_; plane++) {
         for (int sample = 0; sample < samples_; sample++) {
             const auto* coverage = reinterpret_cast<const uint16_t*>(fragments.data()) + sample;
-            immortal<MaskedFill>().kernel->run(
+            processCache<MaskedFill>().kernel->run(
                 {fragments.data(), cached(plane, sample), &fill.words[plane], &fill.bits[plane], coverage},
                 fragments.size());
         }
@@ -158,7 +158,7 @@ void TileAttachment::end(Keep keep) {
 }
 
 void TileAttachment::resolve() {
-    immortal<VariantCache<Format, Resolve>>()
+    processCache<VariantCache<Format, Resolve>>()
         .get(image_.format())
         ->kernel->run({cached(0, 0)}, kBlocksPerTile);
 }

@@ -1,6 +1,6 @@
 #include "raster/tile/fragment_stage.h"
 
-#include "base/immortal.h"
+#include "base/process_cache.h"
 #include "raster/pipeline/variant_cache.h"
 #include "raster/pixels/blend.h"
 #include "raster/tile/fragment_passes.h"
@@ -11,7 +11,7 @@ namespace {
 // Kernels that do not depend on the shader serve every program.
 template <typename Variant, typename Key>
 std::shared_ptr<const Variant> shared(const Key& key) {
-    return immortal<VariantCache<Key, Variant>>().get(key);
+    return processCache<VariantCache<Key, Variant>>().get(key);
 }
 
 AttachmentSet attachmentIf(bool condition, int attachment) { return condition ? 1 << attachment : 0; }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "raster/geometry/cull.h"
+#include "raster/memory/charge.h"
 #include "raster/pipeline/shader.h"
 #include "raster/tile/depth_stencil.h"
 #include "raster/tile/setup.h"
@@ -50,6 +51,7 @@ struct FragmentStage {
     std::shared_ptr<const SetupKernel> setup;
     std::shared_ptr<const EarlyTest> earlyTest;  // May be null.
     ShadingKernels shading;
+    Charge weight{shader->stageBytes()};
 };
 
 }  // namespace tessera::raster

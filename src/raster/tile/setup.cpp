@@ -84,8 +84,7 @@ SetupKernel::SetupKernel(const ShapeKey& shapeKey) : key(shapeKey), kernel([this
 void SetupKernel::run(const Draw& draw, const std::byte* vertices, int count, TileMemory& memory) const {
     // The spare lanes of the last item need a vertex that exists.
     for (auto& corner : memory.corners) std::fill_n(&corner[count], vm::kLanes, uint32_t{0});
-    if (!kernel->run({&draw, vertices, &memory.corner, &memory.corners, &memory.setup}, itemsFor(count)))
-        throw std::bad_alloc();
+    kernel->run({&draw, vertices, &memory.corner, &memory.corners, &memory.setup}, itemsFor(count));
 }
 
 }  // namespace tessera::raster

@@ -140,7 +140,7 @@ void TileRenderer::closeSegment() {
     if (stage.earlyTest) {
         const Stopwatch stopwatch(draw->meter);
         use(stage.used & ~kColorAttachments, stage.written);
-        if (!runInOrder(stage.earlyTest->kernel.get(), *draw, fragments)) throw std::bad_alloc();
+        runInOrder(stage.earlyTest->kernel.get(), *draw, fragments);
     }
     if (!stage.testsLate) countSamples(*draw, fragments);
     if (!stage.shades()) {

@@ -1,7 +1,6 @@
 #include "shader_vm/interpreter/interpreter.h"
 
 #include <algorithm>
-#include <cstdlib>
 #include <new>
 
 #include "shader_vm/interpreter/assembler.h"
@@ -18,23 +17,25 @@ public:
     Interpreter(const Program& program, const Machine& machine)
         : assembly_(assemble(program, machine)), batchItems_(machine.batchItems), execute_(machine.execute) {}
 
-    bool run(const Arguments& arguments, size_t items) const noexcept override {
+    bool run(const Arguments& arguments, size_t items) const override {
         if (items == 0) return true;
         if (assembly_.registerBytes <= kStackRegisterBytes) {
             alignas(RunState) std::array<std::byte, kStackRegisterBytes> registers;
             return runIn(registers.data(), arguments, items);
         }
         // Steps hold 32-bit offsets.
-        if (assembly_.registerBytes > UINT32_MAX) return false;
-        const std::unique_ptr<void, void (*)(void*)> registers(
-            std::aligned_alloc(alignof(RunState), assembly_.registerBytes), std::free);
-        return registers != nullptr && runIn(static_cast<std::byte*>(registers.get()), arguments, items);
+        if (assembly_.registerBytes > UINT32_MAX) throw std::bad_alloc();
+        constexpr std::align_val_t kAlignment{alignof(RunState)};
+        void* registers = operator new(assembly_.registerBytes, kAlignment);
+        const bool finished = runIn(static_cast<std::byte*>(registers), arguments, items);
+        operator delete(registers, kAlignment);
+        return finished;
     }
 
     bool overlapsItems() const override { return true; }
 
 private:
-    bool runIn(std::byte* registers, const Arguments& arguments, size_t items) const {
+    bool runIn(std::byte* registers, const Arguments& arguments, size_t items) const noexcept {
         const RunState& state = *new (registers) RunState;
         const auto runBatch = [&](const Routine& routine, size_t first, size_t count) {
             computeScalars(routine.scalars, registers, arguments, first, count);

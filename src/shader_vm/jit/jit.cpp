@@ -27,14 +27,14 @@ public:
     bool isExecutable() const { return memory_.start() != nullptr; }
     bool overlapsItems() const override { return overlapsItems_; }
 
-    bool run(const Arguments& arguments, size_t items) const noexcept override {
+    bool run(const Arguments& arguments, size_t items) const override {
         if (items == 0) return true;
         if (frameBytes_ <= kMaxStackFrame) {
             alignas(kFrameAlignment) std::byte frame[kMaxStackFrame];
             return call(arguments, items, frame);
         }
-        void* frame = operator new (frameBytes_, std::align_val_t{kFrameAlignment}, std::nothrow);
-        const bool finished = frame && call(arguments, items, static_cast<std::byte*>(frame));
+        void* frame = operator new (frameBytes_, std::align_val_t{kFrameAlignment});
+        const bool finished = call(arguments, items, static_cast<std::byte*>(frame));
         operator delete (frame, std::align_val_t{kFrameAlignment});
         return finished;
     }
