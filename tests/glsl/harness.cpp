@@ -31,6 +31,12 @@ std::vector<vm::Id> answerLookup(int32_t number, std::span<const vm::Id> argumen
     return {arguments[1], arguments.back(), sampler.id, count.id};
 }
 
+Program buildOrThrow(const std::string& vertex, const std::string& fragment) {
+    LinkResult result = build(vertex, fragment);
+    if (!result.program) throw std::runtime_error(result.log + fragment);
+    return std::move(*result.program);
+}
+
 }  // namespace
 
 LinkResult build(const std::string& vertex, const std::string& fragment,
@@ -65,12 +71,10 @@ Vec4 Outputs::color(int lane) const {
     return result;
 }
 
-Runner::Runner(const std::string& vertex, const std::string& fragment) {
-    LinkResult result = build(vertex, fragment);
-    if (!result.program) throw std::runtime_error(result.log + fragment);
-    program_ = std::move(*result.program);
-    uniforms_.resize(program_.uniformWords + 4);
-}
+Runner::Runner(Program program) : program_(std::move(program)), uniforms_(program_.uniformWords + 4) {}
+
+Runner::Runner(const std::string& vertex, const std::string& fragment)
+    : Runner(buildOrThrow(vertex, fragment)) {}
 
 void Runner::setUniform(const std::string& name, const std::vector<float>& values) {
     const auto uniform = std::find_if(program_.uniforms.begin(), program_.uniforms.end(),
@@ -83,7 +87,7 @@ void Runner::setUniform(const std::string& name, const std::vector<float>& value
     }
 }
 
-Outputs Runner::run(const vm::Program& stage, int activeLanes) const {
+Outputs Runner::run(const vm::Program& stage, int activeLanes, const Settings& machine) const {
     std::vector<int32_t> slots;
     vm::Builder builder;
     const auto storeExport = [&](int32_t number, vm::Id id) {
@@ -94,7 +98,7 @@ Outputs Runner::run(const vm::Program& stage, int activeLanes) const {
     };
     vm::inlineProgram(stage, {[&](int32_t number) { return answerImport(number, activeLanes); }, storeExport,
                               answerLookup});
-    const auto kernel = vm::compile(builder.finish(), settings().backend, settings().isa);
+    const auto kernel = vm::compile(builder.finish(), machine.backend, machine.isa);
 
     std::vector<Lanes> values(slots.size());
     const ScopedFloatMode floatMode;

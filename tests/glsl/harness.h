@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/settings.h"
 #include "base/shader_interface.h"
 #include "glsl/compiler.h"
 
@@ -41,6 +42,7 @@ struct Outputs {
 // - A texture lookup gives its first coordinate, its last argument, its sampler and its argument count.
 class Runner {
 public:
+    explicit Runner(Program program);
     Runner(const std::string& vertex, const std::string& fragment);
     explicit Runner(const std::string& fragment) : Runner(kEmptyMain, fragment) {}
 
@@ -50,9 +52,12 @@ public:
 
     Outputs runVertex() const { return run(program_.vertex, vm::kLanes); }
     Outputs runFragment(int activeLanes = vm::kLanes) const { return run(program_.fragment, activeLanes); }
+    Outputs runFragmentOn(const Settings& machine) const {
+        return run(program_.fragment, vm::kLanes, machine);
+    }
 
 private:
-    Outputs run(const vm::Program& stage, int activeLanes) const;
+    Outputs run(const vm::Program& stage, int activeLanes, const Settings& machine = settings()) const;
 
     Program program_;
     std::vector<int32_t> uniforms_;
