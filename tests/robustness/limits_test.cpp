@@ -115,8 +115,7 @@ TEST(EndlessLoops, InAFragmentShaderEndWithinSecondsOnEveryBackEnd) {
     const char* const loops[] = {
         "gl_FragColor = vec4(1); for (;;) {}",
         "while (uv.x < 2.0) gl_FragColor = fract(gl_FragColor * 1.7 + uv.x) / (uv.y + gl_FragColor.yzwx);",
-        "do for (int i = 0; i < 1000; i++) gl_FragColor += texture2D(image, gl_FragColor.xy); while (uv.x < "
-        "2.0);",
+        "for (;;) for (int i = 0; i < 1000; i++) gl_FragColor += texture2D(image, gl_FragColor.xy);",
     };
     for (const char* isa : {"", "portable"}) {
         if (kSanitized && *isa) continue;

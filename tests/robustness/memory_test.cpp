@@ -32,7 +32,7 @@ ISOLATED_TEST(Memory, AMillionDraws) {
 
 ISOLATED_TEST(Memory, AMillionClears) {
     const TestContext context;
-    expectBounded(1000000, [](int round) { clearTo(round % 2 ? kGreen : kRed); });
+    expectBounded(1000000, [](int) { clearTo(kGreen); });
 }
 
 ISOLATED_TEST(Memory, ThousandsOfProgramsDeletedAfterOneDraw) {

@@ -92,11 +92,13 @@ ISOLATED_TEST(ShaderResults, StayInRangeWhetherFoldedOrComputed) {
     const TestContext context({.width = kSize, .height = kSize});
     for (const std::string precision : {"highp", "mediump"}) {
         for (const std::string one : {"1.0", "step(-1.0, uv.x)"}) {
-            useShader({precision + " float tiny = -1e-10 * " + one + ", huge = 1e30 * " + one + R"(;
+            const std::string body = R"(
+                PRECISION float tiny = -1e-10 * ONE, huge = 1e30 * ONE;
                 bool good = fract(tiny) < 1.0 && fract(tiny) > 0.99;
                 for (int i = -3; i < 4; i++)
                     good = good && abs(sin(huge * float(i))) <= 1.0 && abs(cos(huge * float(i))) <= 1.0;
-                gl_FragColor = vec4(0, good, 0, 1);)"});
+                gl_FragColor = vec4(0, good, 0, 1);)";
+            useShader({replaced(replaced(body, "PRECISION", precision), "ONE", one)});
             EXPECT_EQ(drawAndRead(), kGreen) << precision << ' ' << one;
         }
     }
