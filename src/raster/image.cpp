@@ -54,8 +54,8 @@ Image::Image(Format format, int width, int height, std::shared_ptr<uint32_t> top
 Image::~Image() = default;
 
 vm::Grid Image::grid(int plane) const {
-    return {row(plane, 0), pitch_, static_cast<uint16_t>(storedPitch(width_)),
-            static_cast<uint16_t>(storedRows(height_))};
+    static_assert(kMaxImageSize + vm::Grid::kMinWidth <= INT16_MAX);
+    return {row(plane, 0), pitch_, storedPitch(width_), storedRows(height_)};
 }
 
 void Image::fillRows(int column, int row, PlaneSet planes) {

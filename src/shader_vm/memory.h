@@ -89,14 +89,16 @@ std::array<T, 4> gatherRow(Address at, I32 byteOffset) {
         Builder::current().emit(Op::GatherRow, Type::None, {at.base.id, byteOffset.id}, at.offset));
 }
 
-inline I32 gatherGrid(Address grids, I32 grid, I32 x, I32 y) {
-    return emitWithImmediate<I32>(Op::GatherGrid, grids.offset, grids.base, grid, x, y);
+inline I32 gridPoint(I32 x, I32 y) { return x | y << 16; }
+
+inline I32 gatherGrid(Address grids, I32 grid, I32 point) {
+    return emitWithImmediate<I32>(Op::GatherGrid, grids.offset, grids.base, grid, point);
 }
 
-// The words at (x0, y0), (x1, y0), (x0, y1) and (x1, y1).
-inline std::array<I32, 4> gatherGrid2x2(Address grids, I32 grid, I32 x0, I32 x1, I32 y0, I32 y1) {
-    return fourResults<I32>(Builder::current().emit(
-        Op::GatherGrid2x2, Type::None, {grids.base.id, grid.id, x0.id, x1.id, y0.id, y1.id}, grids.offset));
+// The words at the corners of the rectangle from `near` to `far`, row by row.
+inline std::array<I32, 4> gatherGrid2x2(Address grids, I32 grid, I32 near, I32 far) {
+    return fourResults<I32>(Builder::current().emit(Op::GatherGrid2x2, Type::None,
+                                                    {grids.base.id, grid.id, near.id, far.id}, grids.offset));
 }
 
 void store(Address at, Word auto value, Mask lanes = true) {

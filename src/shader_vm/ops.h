@@ -74,8 +74,8 @@ enum class Effect : uint8_t {
     X(LoadQuads, None)      /* 4 words at each of a + imm, b + imm, c + imm and d + imm */                   \
     X(Gather, None)         /* the word at a + imm + b, where b is a non-negative I32 */                     \
     X(GatherRow, None)      /* 4 Results: the words from a + imm + b on; may read all 16 bytes */            \
-    X(GatherGrid, None)     /* I32: the word at (c, d) of Grid number b in the array at a + imm */           \
-    X(GatherGrid2x2, None)  /* 4 Results: the same at (c, e), (d, e), (c, f) and (d, f) */                   \
+    X(GatherGrid, None)     /* I32: the word at point c of Grid number b in the array at a + imm */          \
+    X(GatherGrid2x2, None)  /* 4 Results: the same at c, (d.x, c.y), (c.x, d.y) and d */                     \
     X(Result, None)         /* result number imm of a */                                                     \
     X(Reload, Reads) X(ReloadQuads, Reads) /* Load and LoadQuads, of memory that this kernel writes */       \
     X(LoadMask, Reads)      /* Mask: 16 bits at a + imm, lane 0 lowest */                                    \

@@ -49,12 +49,21 @@ struct Program {
 
 // A two-dimensional array of words, for GatherGrid. Neighbouring lanes usually want neighbouring words, so
 // a back end may read any of the readable area, to replace a gather with row loads and permutes.
+// A point has x in its low half and y in its high half, both below 32768.
 struct Grid {
     static constexpr int kMinWidth = 16;
     static constexpr int kMinHeight = 8;
 
+    Grid() = default;
+    Grid(const uint32_t* origin, int rowStep, int width, int height)
+        : words(origin),
+          pitch(static_cast<int16_t>(rowStep)),
+          readableWidth(static_cast<uint16_t>(width)),
+          readableHeight(static_cast<uint16_t>(height)) {}
+
     const uint32_t* words = nullptr;  // (0, 0)
-    int32_t pitch = 0;                // Words from one row to the next. May be negative.
+    int16_t columnStep = 1;           // Always. So a point's offset is its Dot16 with this and the pitch.
+    int16_t pitch = 0;                // Words from one row to the next. May be negative.
     uint16_t readableWidth = 0;       // At least kMinWidth.
     uint16_t readableHeight = 0;      // At least kMinHeight.
 };

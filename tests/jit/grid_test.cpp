@@ -30,8 +30,8 @@ protected:
                     storage_.emplace_back(width * height, variant % 2 == 0).words();
                 std::iota(words.begin(), words.end(), std::exchange(next, next + words.size()));
                 const bool flipped = variant >= 2;
-                grids_.push_back({&words[flipped ? words.size() - width : 0], flipped ? -width : width,
-                                  static_cast<uint16_t>(width), static_cast<uint16_t>(height)});
+                grids_.emplace_back(&words[flipped ? words.size() - width : 0], flipped ? -width : width,
+                                    width, height);
             }
         }
     }
@@ -80,9 +80,9 @@ protected:
             const I32 grid = fixedGrid ? I32(*fixedGrid) : field(offsetof(Item, grid));
             const I32 x1 = field(offsetof(Item, x1));
             const I32 y0 = field(offsetof(Item, y0));
-            const auto block = gatherGrid2x2(argument(1), grid, field(offsetof(Item, x0)), x1, y0,
-                                             field(offsetof(Item, y1)));
-            store(item + offsetof(Item, single), gatherGrid(argument(1), grid, x1, y0));
+            const auto block = gatherGrid2x2(argument(1), grid, gridPoint(field(offsetof(Item, x0)), y0),
+                                             gridPoint(x1, field(offsetof(Item, y1))));
+            store(item + offsetof(Item, single), gatherGrid(argument(1), grid, gridPoint(x1, y0)));
             for (size_t i = 0; i < block.size(); ++i)
                 store(item + offsetof(Item, block) + i * kItemBytes, block[i]);
         });

@@ -252,14 +252,17 @@ private:
             dice_.oneIn(2) ? emit(Op::Splat, Type::I32, {argument(kInputs)}) : operand(Type::I32);
         const Id grid = lowBits(which, 1);
         const int spread = dice_.oneOf({1, 2, 4, 8, 16, 32});
-        const auto x = [&] { return coordinate(kGridWidth, spread); };
-        const auto y = [&] { return coordinate(kGridHeight, spread); };
+        const auto point = [&] {
+            const Id x = coordinate(kGridWidth, spread);
+            const Id y = coordinate(kGridHeight, spread);
+            return emit(Op::Or, Type::I32, {x, emit(Op::Shl, Type::I32, {y, integer(16)})});
+        };
         if (dice_.oneIn(2)) {
-            offer(emit(Op::GatherGrid, Type::I32, {argument(kGrids), grid, x(), y()}, sizeof(Grid)));
+            offer(emit(Op::GatherGrid, Type::I32, {argument(kGrids), grid, point()}, sizeof(Grid)));
         } else {
-            offerResults(emit(Op::GatherGrid2x2, Type::None, {argument(kGrids), grid, x(), x(), y(), y()},
-                              sizeof(Grid)),
-                         Type::I32);
+            offerResults(
+                emit(Op::GatherGrid2x2, Type::None, {argument(kGrids), grid, point(), point()}, sizeof(Grid)),
+                Type::I32);
         }
     }
 

@@ -24,16 +24,19 @@ Axis::Axis(const SamplerKey& key, Address descriptor, int axis, I32 level)
     : wrap_(key.wrap[axis]),
       powerOfTwo_(key.powerOfTwo),
       last_(splat<I32>(extentOf(descriptor, axis) + offsetof(Extent, last))),
+      lastAsY_(last_ << 16),
       texels_(baseSize(descriptor, axis)),
       subtexels_(splat<F32>(extentOf(descriptor, axis) + offsetof(Extent, subtexels))) {
     if (!level.exists()) return;
     if (powerOfTwo_) {
         // An axis that has shrunk below one texel gets too small a size, which its only texel hides.
         last_ = last_ >> level;
+        lastAsY_ = lastAsY_ >> level;
         shrink_ = twoToTheMinus(level);
     } else {
         const I32 size = max((last_ + 1) >> level, 1);
         last_ = size - 1;
+        lastAsY_ = last_ << 16;
         texels_ = toFloat(size);
         subtexels_ = texels_ * float{kFractionOne};
     }
@@ -75,6 +78,24 @@ TexelSpan Axis::linear(F32 coordinate) const {
     const I32 inside = max(position, 0);
     const I32 first = inside >> kFractionBits;
     return {first, min(first + 1, last_), inside};
+}
+
+// Where both axes wrap alike, each step serves both at once.
+TexelSquare Axis::bilinear(const Axis& x, F32 s, const Axis& y, F32 t) {
+    const TexelSpan across = x.linear(s);
+    const TexelSpan up = y.linear(t);
+    const std::array positions{across.position, up.position};
+    const I32 texel = shuffleBytes(across.position, 1, 2, kZeroByte, kZeroByte) |
+                      shuffleBytes(up.position, kZeroByte, kZeroByte, 1, 2);
+    const I32 last = x.last_ | (y.lastAsY_ & bits(0xffff0000));
+    const I32 oneOnEach = gridPoint(1, 1);
+    if (x.repeatsByMasking() && y.repeatsByMasking()) {
+        const I32 first = texel & last;
+        return {first, add16(first, oneOnEach) & last, positions};
+    }
+    if (x.wrap_ != Wrap::Repeat && y.wrap_ != Wrap::Repeat)
+        return {texel, min16(add16(texel, oneOnEach), last), positions};
+    return {gridPoint(across.first, up.first), gridPoint(across.second, up.second), positions};
 }
 
 }  // namespace tessera::raster

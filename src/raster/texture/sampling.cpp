@@ -120,39 +120,39 @@ private:
     Sample filterLevel(Filter filter, const Coordinates& at, I32 level) const {
         if (filter == Filter::Nearest) return arithmetic_.fromTexel(nearestTexel(at, level));
 
-        const TexelSpan x = axis(0, level).linear(at[0]);
-        const TexelSpan y = axis(1, level).linear(at[1]);
-        if (expectsCopies_) return bilinearOrCopy(x, y);
-        if (key_.shape != TextureShape::Volume) return bilinear(imageNumber(level, footprint_.face()), x, y);
+        const TexelSquare square = Axis::bilinear(axis(0, level), at[0], axis(1, level), at[1]);
+        if (expectsCopies_) return bilinearOrCopy(square);
+        if (key_.shape != TextureShape::Volume)
+            return bilinear(imageNumber(level, footprint_.face()), square);
         const TexelSpan z = axis(2, level).linear(at[2]);
-        const Sample front = bilinear(imageNumber(level, z.first), x, y);
-        return arithmetic_.lerp(front, bilinear(imageNumber(level, z.second), x, y),
+        const Sample front = bilinear(imageNumber(level, z.first), square);
+        return arithmetic_.lerp(front, bilinear(imageNumber(level, z.second), square),
                                 Weight::fractionOf(z.position));
     }
 
     // On a texel's centre three of the four weights are zero, so both ways give the same bits.
-    Sample bilinearOrCopy(const TexelSpan& x, const TexelSpan& y) const {
-        const Mask onCentre = ((x.position | y.position) & (kFractionOne - 1)) == 0;
+    Sample bilinearOrCopy(const TexelSquare& square) const {
+        const Mask onCentre = ((square.positions[0] | square.positions[1]) & (kFractionOne - 1)) == 0;
         SampleVariable result;
-        when(wanted_ & onCentre, [&] { result.set(arithmetic_.fromTexel(fetch(0, x.first, y.first))); });
-        when(andNot(wanted_, onCentre), [&] { result.set(bilinear(0, x, y)); });
+        when(wanted_ & onCentre, [&] { result.set(arithmetic_.fromTexel(fetch(0, square.first))); });
+        when(andNot(wanted_, onCentre), [&] { result.set(bilinear(0, square)); });
         return result.get();
     }
 
-    Sample bilinear(I32 image, const TexelSpan& x, const TexelSpan& y) const {
+    Sample bilinear(I32 image, const TexelSquare& square) const {
         std::array<Texel, 4> texels;
         for (int plane = 0; plane < planes_; ++plane) {
             const std::array words =
-                gatherGrid2x2(grids(plane), image * planes_, x.first, x.second, y.first, y.second);
+                gatherGrid2x2(grids(plane), image * planes_, square.first, square.second);
             for (int corner = 0; corner < 4; ++corner) texels[corner][plane] = words[corner];
         }
         const auto row = [&](int corner) {
             const Sample left = arithmetic_.fromTexel(texels[corner]);
             return arithmetic_.lerp(left, arithmetic_.fromTexel(texels[corner + 1]),
-                                    Weight::fractionOf(x.position));
+                                    Weight::fractionOf(square.positions[0]));
         };
         const Sample firstRow = row(0);
-        return arithmetic_.lerp(firstRow, row(2), Weight::fractionOf(y.position));
+        return arithmetic_.lerp(firstRow, row(2), Weight::fractionOf(square.positions[1]));
     }
 
     Texel nearestTexel(const Coordinates& at, I32 level) const {
@@ -160,13 +160,13 @@ private:
         const I32 y = axis(1, level).nearest(at[1]);
         const I32 layer =
             key_.shape == TextureShape::Volume ? axis(2, level).nearest(at[2]) : footprint_.face();
-        return fetch(imageNumber(level, layer), x, y);
+        return fetch(imageNumber(level, layer), gridPoint(x, y));
     }
 
-    Texel fetch(I32 image, I32 x, I32 y) const {
+    Texel fetch(I32 image, I32 point) const {
         Texel texel;
         for (int plane = 0; plane < planes_; ++plane)
-            texel[plane] = gatherGrid(grids(plane), image * planes_, x, y);
+            texel[plane] = gatherGrid(grids(plane), image * planes_, point);
         return texel;
     }
 

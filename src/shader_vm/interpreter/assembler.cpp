@@ -73,7 +73,7 @@ public:
     void dropLastResult() { steps_[lastStep_].offsets[0] = 0; }
 
     void append(Op op, std::span<const Register> operands, int32_t imm = 0, int32_t imm2 = 0) {
-        std::array<Register, 3 * Step::kOperands> all{};
+        std::array<Register, 2 * Step::kOperands> all{};
         std::copy(operands.begin(), operands.end(), all.begin());
         Handler handler = choose(op, {all.data(), operands.size()});
         if (handler == nullptr) {

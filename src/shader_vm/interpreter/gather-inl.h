@@ -7,7 +7,7 @@
 #define TESSERA_VM_GATHER_INL_H
 #endif
 
-#include <algorithm>
+#include <array>
 
 #include "shader_vm/interpreter/memory-inl.h"
 
@@ -49,158 +49,132 @@ inline void gatherRow(const Part& part) {
     part.set(3, d);
 }
 
-// The arguments are operand numbers. The grids' numbers follow their address.
-HWY_INLINE void gatherFromAnyGrids(const Part& part, int result, int grids, int x, int y) {
-    const std::byte* base = part.address(grids);
-    const uint32_t* numbers = part.words(grids + 1);
-    const uint32_t* columns = part.words(x);
-    const uint32_t* rows = part.words(y);
-    uint32_t* words = part.words(result);
-    for (size_t lane = 0; lane < kVectorLanes; ++lane) {
-        words[lane] = readUnaligned<uint32_t>(wordAt(gridAt(base, numbers[lane]), columns[lane], rows[lane]));
-    }
-}
-
-// Writes each lane's distance in words from the grid's origin to `scratch`, and returns that.
-HWY_INLINE const int32_t* locate(const Grid& grid, Words x, Words y, uint32_t* scratch) {
-    hn::Store(y * hn::Set(kWords, static_cast<uint32_t>(grid.pitch)) + x, kWords, scratch);
+// Writes each point's distance in words from the grid's origin to `scratch`, and returns that.
+HWY_INLINE const int32_t* locate(const Grid& grid, Words points, uint32_t* scratch) {
+    const Words rows = hn::ShiftRight<16>(points) * hn::Set(kWords, static_cast<uint32_t>(grid.pitch));
+    hn::Store(rows + (points & hn::Set(kWords, 0xffff)), kWords, scratch);
     // Loading each lane back is much faster than what the compiler would do: extract it from the vector.
     asm("" : "+r"(scratch) : : "memory");
     return reinterpret_cast<const int32_t*>(scratch);
 }
 
-HWY_INLINE void gatherFromGrid(const Grid& grid, Words x, Words y, uint32_t* result) {
-    const int32_t* places = locate(grid, x, y, result);
+HWY_INLINE void gatherFromGrid(const Grid& grid, Words points, uint32_t* result) {
+    const int32_t* places = locate(grid, points, result);
     gatherLanes(result, [&](size_t lane) { return grid.words + places[lane]; });
+}
+
+HWY_INLINE std::array<Words, 4> cornersOf(Words near, Words far) {
+    const Words differenceInX = (near ^ far) & hn::Set(kWords, 0xffff);
+    return {near, near ^ differenceInX, far ^ differenceInX, far};
 }
 
 #if HWY_TARGET == HWY_AVX3
 
-// The part of a grid around an item's texels, held in registers, where permutes can pick from it.
-class Window {
-public:
+// Sets the first kResults results, if all points lie in a window of 8x8 words that permutes can pick from.
+template <int kResults>
+HWY_INLINE bool gatherFromWindow(const Part& part, const Grid& grid, Words near, Words far) {
     // The item's lanes are usually a 4x4 block, whose lowest coordinates are at one of its corners.
-    HWY_INLINE Window(const Grid& grid, const uint32_t* x, const uint32_t* y)
-        : grid_(grid),
-          left_(lowestCorner(x, grid.readableWidth - Grid::kMinWidth)),
-          top_(lowestCorner(y, grid.readableHeight - Grid::kMinHeight)) {}
+    const __m512i lastOrigin = _mm512_set1_epi32((grid.readableWidth - 8) | (grid.readableHeight - 8) << 16);
+    __m512i origin = _mm512_min_epu16(_mm512_min_epu16(near.raw, far.raw), lastOrigin);
+    origin = hn::TableLookupLanes(Words{origin}, {_mm512_set4_epi32(15, 10, 5, 0)}).raw;
+    origin = _mm512_min_epu16(origin, hn::Shuffle1032(Words{origin}).raw);
+    origin = _mm512_min_epu16(origin, hn::Shuffle2301(Words{origin}).raw);
+    const Words nearWithin{_mm512_sub_epi16(near.raw, origin)};
+    const Words farWithin{_mm512_sub_epi16(far.raw, origin)};
+    if (_mm512_test_epi32_mask((nearWithin | farWithin).raw, _mm512_set1_epi32(~0x70007)) != 0) return false;
 
-    HWY_INLINE Words column(Words x) const { return x - hn::Set(kWords, left_); }
-    HWY_INLINE Words row(Words y) const { return y - hn::Set(kWords, top_); }
-
-    // Several coordinates may be tested at once, as their bitwise or.
-    static HWY_INLINE bool holds(Words columns, Words rows) {
-        return hn::AllTrue(kWords, hn::Lt(columns | (rows + rows), hn::Set(kWords, Grid::kMinWidth)));
-    }
-
-    HWY_INLINE void load() {
-        const uint32_t* first = wordAt(grid_, left_, top_);
-#pragma GCC unroll 8
-        for (ptrdiff_t y = 0; y < Grid::kMinHeight; ++y)
-            rows_[y] = loadWords(kWords, first + y * grid_.pitch);
-    }
-
-    // Each permute serves the lanes that want one of its two rows, and leaves the others their index.
-    HWY_INLINE Words pick(Words columns, Words rows) const {
-        Words words = columns | hn::ShiftLeft<4>(rows);
+    const uint32_t* first = wordAt(grid, hn::GetLane(Words{origin}));
+    const auto twoRows = [&](ptrdiff_t y) HWY_ATTR {
+        const hn::Full256<uint32_t> row;
+        return hn::Combine(kWords, loadWords(row, first + (y + 1) * grid.pitch),
+                           loadWords(row, first + y * grid.pitch));
+    };
+    const std::array rows{twoRows(0), twoRows(2), twoRows(4), twoRows(6)};
+    const std::array corners = cornersOf(nearWithin, farWithin);
 #pragma GCC unroll 4
-        for (size_t pair = 0; pair < Grid::kMinHeight / 2; ++pair) {
-            const auto wanted = hn::Eq(hn::ShiftRight<1>(rows), hn::Set(kWords, static_cast<uint32_t>(pair)));
-            words.raw = _mm512_mask2_permutex2var_epi32(rows_[2 * pair].raw, words.raw, wanted.raw,
-                                                        rows_[2 * pair + 1].raw);
-        }
-        return words;
+    for (int corner = 0; corner < kResults; ++corner) {
+        const __m512i places = _mm512_madd_epi16(corners[corner].raw, _mm512_set1_epi32(1 | 8 << 16));
+        const Words lower{_mm512_permutex2var_epi32(rows[0].raw, places, rows[1].raw)};
+        const Words upper{_mm512_permutex2var_epi32(rows[2].raw, places, rows[3].raw)};
+        part.set(corner, hn::IfThenElse(hn::TestBit(Words{places}, hn::Set(kWords, 32)), upper, lower));
     }
-
-private:
-    static HWY_INLINE uint32_t lowestCorner(const uint32_t* lanes, uint32_t limit) {
-        return std::min(std::min(std::min(lanes[0], lanes[5]), std::min(lanes[10], lanes[15])), limit);
-    }
-
-    const Grid& grid_;
-    uint32_t left_;
-    uint32_t top_;
-    std::array<Words, Grid::kMinHeight> rows_;
-};
-
-// Sets the kSide * kSide results, if their texels are close enough together.
-template <int kSide>
-HWY_INLINE bool gatherFromWindow(const Part& part, const Grid& grid, int x, int y) {
-    Window window(grid, part.words(x), part.words(y));
-    const std::array columns{window.column(part.get(x)), window.column(part.get(x + kSide - 1))};
-    const std::array rows{window.row(part.get(y)), window.row(part.get(y + kSide - 1))};
-    if (!Window::holds(columns[0] | columns[1], rows[0] | rows[1])) return false;
-    window.load();
-#pragma GCC unroll 4
-    for (int corner = 0; corner < kSide * kSide; ++corner)
-        part.set(corner, window.pick(columns[corner % 2], rows[corner / 2]));
     return true;
 }
 
 #else
 
 // Narrower vectors hold too few texels for permutes to pay.
-template <int kSide>
-HWY_INLINE bool gatherFromWindow(const Part& /*part*/, const Grid& /*grid*/, int /*x*/, int /*y*/) {
+template <int kResults>
+HWY_INLINE bool gatherFromWindow(const Part& /*part*/, const Grid& /*grid*/, Words /*near*/, Words /*far*/) {
     return false;
 }
 
 #endif
 
 inline void gatherGrid(const Part& part) {
-    if (allEqualFirst(part.words(2))) {
-        const Grid grid = gridAt(part.address(1), *part.words(2));
-        if (!gatherFromWindow<1>(part, grid, 3, 4))
-            gatherFromGrid(grid, part.get(3), part.get(4), part.words(0));
-    } else {
-        gatherFromAnyGrids(part, 0, 1, 3, 4);
+    const std::byte* grids = part.address(1);
+    const uint32_t* numbers = part.words(2);
+    if (!allEqualFirst(numbers)) {
+        const uint32_t* points = part.words(3);
+        gatherLanes(part.words(0),
+                    [&](size_t lane) { return wordAt(gridAt(grids, numbers[lane]), points[lane]); });
+        return;
     }
+    const Grid grid = gridAt(grids, *numbers);
+    const Words points = part.get(3);
+    if (!gatherFromWindow<1>(part, grid, points, points)) gatherFromGrid(grid, points, part.words(0));
 }
 
-// Reads the four words from column `start` on with one load, and keeps the first two.
-HWY_INLINE void gatherPairs(const Grid& grid, Words start, Words y, uint32_t* scratch, Words& left,
-                            Words& right) {
-    const int32_t* places = locate(grid, start, y, scratch);
+// Reads the four words from each point on with one load, and keeps the first two as two results.
+HWY_INLINE void gatherPairs(const Part& part, const Grid& grid, Words points, int firstResult) {
+    const int32_t* places = locate(grid, points, part.words(firstResult));
     const auto rowsOfLane = [&](size_t lane) HWY_ATTR {
         return loadQuadsFrom(kWords, [&](size_t quad) { return grid.words + places[4 * quad + lane]; });
     };
-    left = rowsOfLane(0);
-    right = rowsOfLane(1);
+    Words left = rowsOfLane(0);
+    Words right = rowsOfLane(1);
     Words third = rowsOfLane(2);
     Words fourth = rowsOfLane(3);
     transpose(left, right, third, fourth);
+    part.set(firstResult, left);
+    part.set(firstResult + 1, right);
+}
+
+// The operands of GatherGrid2x2, after its results.
+enum Grid2x2Operand : uint8_t { kGrids = 4, kGridNumbers, kNear, kFar };
+
+HWY_INLINE void gather2x2FromAnyGrids(const Part& part) {
+    const std::array results{part.words(0), part.words(1), part.words(2), part.words(3)};
+    const std::byte* grids = part.address(kGrids);
+    const std::array arguments{part.words(kGridNumbers), part.words(kNear), part.words(kFar)};
+    const auto& [numbers, near, far] = arguments;
+    for (size_t lane = 0; lane < kVectorLanes; ++lane) {
+        const Grid grid = gridAt(grids, numbers[lane]);
+        const std::array corners = interpreter::cornersOf(near[lane], far[lane]);
+#pragma GCC unroll 4
+        for (int corner = 0; corner < 4; ++corner)
+            results[corner][lane] = readUnaligned<uint32_t>(wordAt(grid, corners[corner]));
+    }
 }
 
 inline void gatherGrid2x2(const Part& part) {
-    constexpr int kGrids = 4;
-    constexpr int kX = 6;
-    constexpr int kY = 8;
-    if (!allEqualFirst(part.words(kGrids + 1))) {
-        for (int corner = 0; corner < 4; ++corner)
-            gatherFromAnyGrids(part, corner, kGrids, kX + corner % 2, kY + corner / 2);
+    if (!allEqualFirst(part.words(kGridNumbers))) return gather2x2FromAnyGrids(part);
+    const Grid grid = gridAt(part.address(kGrids), *part.words(kGridNumbers));
+    const Words near = part.get(kNear);
+    const Words far = part.get(kFar);
+    if (gatherFromWindow<4>(part, grid, near, far)) return;
+
+    const std::array corners = cornersOf(near, far);
+    const auto isPair =
+        hn::And(hn::Eq(corners[1], near + hn::Set(kWords, 1)),
+                hn::Lt(near & hn::Set(kWords, 0xffff), hn::Set(kWords, grid.readableWidth - 3U)));
+    if (hn::AllTrue(kWords, isPair)) {
+        gatherPairs(part, grid, corners[0], 0);
+        gatherPairs(part, grid, corners[2], 2);
         return;
     }
-    const Grid grid = gridAt(part.address(kGrids), *part.words(kGrids + 1));
-    if (gatherFromWindow<2>(part, grid, kX, kY)) return;
-
-    const Words x = part.get(kX);
-    const auto isPair = hn::And(hn::Eq(part.get(kX + 1), x + hn::Set(kWords, 1)),
-                                hn::Lt(x, hn::Set(kWords, grid.readableWidth - 3U)));
-    const bool allArePairs = hn::AllTrue(kWords, isPair);
-#pragma GCC unroll 2
-    for (int row = 0; row < 2; ++row) {
-        const Words y = part.get(kY + row);
-        if (allArePairs) {
-            Words left;
-            Words right;
-            gatherPairs(grid, x, y, part.words(2 * row), left, right);
-            part.set(2 * row, left);
-            part.set(2 * row + 1, right);
-        } else {
-            gatherFromGrid(grid, x, y, part.words(2 * row));
-            gatherFromGrid(grid, part.get(kX + 1), y, part.words(2 * row + 1));
-        }
-    }
+#pragma GCC unroll 4
+    for (int corner = 0; corner < 4; ++corner) gatherFromGrid(grid, corners[corner], part.words(corner));
 }
 
 inline void defineGatherOperations(Machine& machine) {

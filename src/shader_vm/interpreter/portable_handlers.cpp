@@ -36,9 +36,8 @@ struct Item {
     uint32_t* localPlace(int indices, size_t lane) const {
         return localWords(registers, step->imm + static_cast<int32_t>(words(indices)[lane]), index) + lane;
     }
-    uint32_t gridWord(int grids, int x, int y, size_t lane) const {
-        return readUnaligned<uint32_t>(
-            wordAt(gridAt(address(grids), words(grids + 1)[lane]), words(x)[lane], words(y)[lane]));
+    uint32_t gridWord(int grids, uint32_t point, size_t lane) const {
+        return readUnaligned<uint32_t>(wordAt(gridAt(address(grids), words(grids + 1)[lane]), point));
     }
 };
 
@@ -92,12 +91,14 @@ void gatherRow(const Item& item) {
 }
 
 void gatherGrid(const Item& item) {
-    item.set(0, [&](size_t lane) { return item.gridWord(1, 3, 4, lane); });
+    item.set(0, [&](size_t lane) { return item.gridWord(1, item.words(3)[lane], lane); });
 }
 
 void gatherGrid2x2(const Item& item) {
     for (int corner = 0; corner < 4; ++corner) {
-        item.set(corner, [&](size_t lane) { return item.gridWord(4, 6 + corner % 2, 8 + corner / 2, lane); });
+        item.set(corner, [&](size_t lane) {
+            return item.gridWord(4, cornersOf(item.words(6)[lane], item.words(7)[lane])[corner], lane);
+        });
     }
 }
 

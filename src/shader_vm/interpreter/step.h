@@ -58,11 +58,10 @@ static_assert(sizeof(Step) == 32);
 // How many steps an operation takes up.
 constexpr int lengthOf(Op op) {
     switch (op) {
-        case Op::GatherGrid2x2: return 3;
         case Op::LoadQuads:
         case Op::ReloadQuads:
         case Op::GatherRow:
-        case Op::GatherGrid:
+        case Op::GatherGrid2x2:
         case Op::StoreQuads:
         case Op::StoreRows: return 2;
         default: return 1;
@@ -129,8 +128,14 @@ inline Grid gridAt(const std::byte* grids, uint32_t number) {
     return readUnaligned<Grid>(grids + number * sizeof(Grid));
 }
 
-inline const uint32_t* wordAt(const Grid& grid, uint32_t x, uint32_t y) {
-    return grid.words + ptrdiff_t{grid.pitch} * static_cast<int32_t>(y) + static_cast<int32_t>(x);
+inline const uint32_t* wordAt(const Grid& grid, uint32_t point) {
+    return grid.words + grid.pitch * static_cast<ptrdiff_t>(point >> 16) + (point & 0xffff);
+}
+
+// The points of GatherGrid2x2's results.
+inline std::array<uint32_t, 4> cornersOf(uint32_t near, uint32_t far) {
+    const uint32_t differenceInX = (near ^ far) & 0xffff;
+    return {near, near ^ differenceInX, far ^ differenceInX, far};
 }
 
 }  // namespace tessera::vm::interpreter

@@ -55,6 +55,12 @@ public:
     void bitXor(const Vector& to, const Vector& a, const Xbyak::Operand& b) {
         isWide() ? vpxord(to, a, b) : vpxor(to, a, b);
     }
+    // Sets the zero flag if no bit is set in both.
+    void testBits(const Vector& a, const Xbyak::Operand& b) {
+        if (!isWide()) return vptest(a, b);
+        vptestmd(k0, a, b);
+        kortestw(k0, k0);
+    }
     void insertQuad(const Vector& to, const Vector& a, const Xbyak::Operand& b, int quad) {
         const auto imm = static_cast<uint8_t>(quad);
         isWide() ? vinsertf32x4(to, a, b, imm) : vinsertf128(to, a, b, imm);

@@ -3,6 +3,7 @@
 
 #include "shader_vm/jit/x86/grid_encoder.h"
 
+#include <algorithm>
 #include <cstddef>
 
 #include "shader_vm/program.h"
@@ -13,38 +14,39 @@ namespace {
 using namespace Xbyak::util;  // The registers' names.
 
 constexpr auto kNear = Xbyak::CodeGenerator::T_NEAR;
-// Blocks usually come left to right, so the cache line this far on is soon wanted.
-constexpr int kNextLine = 80;
+// Work goes left to right in strips of 64 pixels, so a large image has time to arrive from this far on.
+constexpr int kPrefetchBytes = 288;
 constexpr int kWindow = 8;
 static_assert(kWindow <= Grid::kMinWidth && kWindow <= Grid::kMinHeight);
 
-// A Grid read as four words: the pointer's two, the pitch, and the size as a point.
+// A Grid read as four words: the pointer's two, the two steps, and the size as a point.
+constexpr int kStepsAt = offsetof(Grid, columnStep);
 constexpr int kPitchAt = offsetof(Grid, pitch);
 constexpr int kSizeAt = offsetof(Grid, readableWidth);
 constexpr int kGridShift = 4;
-static_assert(kPitchAt == 8 && kSizeAt == 12 && sizeof(Grid) == 1 << kGridShift);
+static_assert(kStepsAt == 8 && kPitchAt == 10 && kSizeAt == 12 && sizeof(Grid) == 1 << kGridShift);
 
 constexpr uint32_t point(int x, int y) { return static_cast<uint32_t>(x) | static_cast<uint32_t>(y) << 16; }
 
-// What the stash holds during a fetch. The results of the lane loop follow the rest.
+// What the stash holds during a fetch. Numbers and points are for the lane loop.
 constexpr int kStashedNumbers = 0;
-constexpr int kStashedNear = 1;  // Points for the lane loop, and offsets of rows for the quads.
+constexpr int kStashedNear = 1;
 constexpr int kStashedFar = 2;
 constexpr int kStashedGrids = 3;
-constexpr int kStashedResults = 4;
-static_assert(kStashedResults + 4 <= kStashVectors);
+constexpr int kStashedCorners = 4;  // For each, the lanes' offsets; a shared function leaves their words.
+static_assert(kStashedCorners + 4 <= kStashVectors);
 
 }  // namespace
 
 void GridEncoder::emitConstants() {
     constants_ = as_.getCurr();
     for (int lane = 0; lane < kLanes; ++lane) as_.dd(lane % 4 * 5);  // Lanes 0, 5, 10 and 15.
-    for (uint32_t word : {point(kWindow, kWindow), point(1, kWindow), point(2, 0)}) {
+    for (uint32_t word : {point(kWindow, kWindow), point(1, kWindow)}) {
         for (int lane = 0; lane < kLanes; ++lane) as_.dd(word);
     }
     // AVX2 cannot broadcast an operand, so each word fills one of its vectors.
     for (uint32_t word : {~point(kWindow - 1, kWindow - 1), point(4 * kWindow, 0), point(kWindow - 1, 0),
-                          point(0xffff, 0), point(0xfffe, 0), point(1, 0)}) {
+                          point(0xffff, 0), point(1, 0)}) {
         for (int lane = 0; lane < 8; ++lane) as_.dd(word);
     }
 }
@@ -78,21 +80,26 @@ void GridEncoder::emitFetch(GridFetch shape, std::span<const Operand> operands) 
     if (as_.isWide()) {
         fetchWindow(fetch);
     } else {
-        shape.is2x2 ? fetchAdjacent(fetch) : fetchByQuads(fetch);
+        fetchByQuads(fetch);
     }
     as_.L(fetch.done);
 }
 
 void GridEncoder::emitOutOfLine() {
-    if (fetches_.empty()) return;
-    emitLaneLoop();
+    const auto any = [&](bool GridFetch::*trait) {
+        return std::any_of(fetches_.begin(), fetches_.end(),
+                           [&](const Fetch& fetch) { return fetch.shape.*trait; });
+    };
+    if (any(&GridFetch::is2x2)) emitWordLoads();
+    if (any(&GridFetch::hasGridNumbers)) emitLaneLoop();
     for (Fetch& fetch : fetches_) {
-        if (as_.isWide() || fetch.shape.is2x2) {
+        if (as_.isWide()) {
             as_.L(fetch.byQuads);
             fetchByQuads(fetch);
             as_.jmp(fetch.done, kNear);
         }
-        if (fetch.shape.is2x2 || fetch.shape.hasGridNumbers) fetchByLanes(fetch);
+        if (fetch.shape.is2x2) fetchByWords(fetch);
+        if (fetch.shape.hasGridNumbers) fetchByLanes(fetch);
     }
 }
 
@@ -142,12 +149,9 @@ void GridEncoder::loadWindowRows(const Fetch& fetch, int firstRow) {
         if (pair > 0) as_.lea(row, ptr[row + pitch * 2]);
         as_.vmovups(Assembler::vector(rows.getIdx(), 32), ptr[row]);
         as_.vinserti64x4(rows, rows, ptr[row + pitch], 1);
-
-        // Four blocks share a line, so fetches take turns at the rows.
-
-        const size_t turn = fetches_.size() % 4;
-        if (pair % 2 == static_cast<int>(turn / 2))
-            as_.prefetcht0(turn % 2 == 0 ? ptr[row + kNextLine] : ptr[row + pitch + kNextLine]);
+        const int wanted = fetch.shape.rowsToPrefetch >> 2 * pair % 4;
+        if ((wanted & 1) != 0) as_.prefetcht0(ptr[row + kPrefetchBytes]);
+        if ((wanted & 2) != 0) as_.prefetcht0(ptr[row + pitch + kPrefetchBytes]);
     }
 }
 
@@ -155,7 +159,7 @@ void GridEncoder::fetchWindow(Fetch& fetch) {
     const Xbyak::RegExp grid = findWindow(fetch);
     const auto& [row, pitch, unused] = fetch.generals;
     as_.vmovd(eax, Assembler::lowQuad(fetch.temporaries[0]));
-    as_.movsxd(pitch, dword[grid + kPitchAt]);
+    as_.movsx(pitch, word[grid + kPitchAt]);
     as_.shl(pitch, 2);
     as_.movzx(row.cvt32(), ax);
     as_.shr(eax, 16);
@@ -204,151 +208,135 @@ void GridEncoder::fetchWindow(Fetch& fetch) {
     }
 }
 
-// Gives each lane its grid's pitch and size, or goes on to the next way if a quad has several grids.
-void GridEncoder::describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size, bool wantsSize) {
+// Gives each lane its grid's steps in the first temporary, or goes on to the last way if a quad has several
+// grids.
+void GridEncoder::describeQuads(Fetch& fetch) {
+    const Vector& steps = fetch.temporaries[0];
     if (!fetch.shape.hasGridNumbers) {
         as_.mov(fetch.generals[0], ptr[fetch.grids]);
-        as_.vpbroadcastd(pitch, ptr[fetch.grids + kPitchAt]);
-        if (wantsSize) as_.vpbroadcastd(size, ptr[fetch.grids + kSizeAt]);
+        as_.vpbroadcastd(steps, ptr[fetch.grids + kStepsAt]);
         return;
     }
     as_.vmovups(stash(kStashedNumbers), fetch.numbers);
-    as_.vpshufd(size, fetch.numbers, 0);
-    if (as_.isWide()) {
-        as_.vpcmpd(k0, size, fetch.numbers, 4);
-        as_.kortestw(k0, k0);
-    } else {
-        as_.vpxor(size, size, fetch.numbers);
-        as_.vptest(size, size);
-    }
+    as_.vpshufd(steps, fetch.numbers, 0);
+    as_.bitXor(steps, steps, fetch.numbers);
+    as_.testBits(steps, steps);
     as_.jnz(fetch.byLanes, kNear);
 
     for (int quad = 0; quad < as_.lanes() / 4; ++quad) {
         as_.mov(eax, stash(kStashedNumbers, 16 * quad));
         as_.shl(eax, kGridShift);
         const Xbyak::Address grid = ptr[fetch.grids + rax];
-        quad == 0 ? as_.vmovups(Assembler::lowQuad(size), grid) : as_.insertQuad(size, size, grid, quad);
+        quad == 0 ? as_.vmovups(Assembler::lowQuad(steps), grid) : as_.insertQuad(steps, steps, grid, quad);
     }
-    as_.vmovups(stash(kStashedGrids), size);
-    as_.vpshufd(pitch, size, 0xaa);
-    if (wantsSize) as_.vpshufd(size, size, 0xff);
+    as_.vmovups(stash(kStashedGrids), steps);
+    as_.vpshufd(steps, steps, 0xaa);
 }
 
-// For each row of the fetch: x, plus the pitch times the row's y.
-void GridEncoder::stashOffsets(const Fetch& fetch, const Vector& x, const Vector& pitch) {
-    const Vector offsets = as_.scratchVector();
-    for (int row = 0; row < (fetch.shape.is2x2 ? 2 : 1); ++row) {
-        as_.vpsrld(offsets, row == 0 ? fetch.near : fetch.far, 16);
-        as_.vpmulld(offsets, offsets, pitch);
-        as_.vpaddd(offsets, offsets, x);
-        as_.vmovups(stash(kStashedNear + row), offsets);
-    }
+void GridEncoder::stashOffsets(const Fetch& fetch, int corner, const Vector& points) {
+    as_.vpmaddwd(as_.scratchVector(), points, fetch.temporaries[0]);
+    as_.vmovups(stash(kStashedCorners + corner), as_.scratchVector());
 }
 
 // Lanes must be asked for in order.
-Xbyak::Address GridEncoder::laneAddress(const Fetch& fetch, int offsets, int lane) {
+Xbyak::Address GridEncoder::laneAddress(const Fetch& fetch, int corner, int lane, int byte) {
     const Xbyak::Reg64& words = fetch.generals[0];
     if (fetch.shape.hasGridNumbers && lane % 4 == 0) as_.mov(words, stash(kStashedGrids, 4 * lane));
-    as_.movsxd(rax, dword[as_.frame(stashOffset(offsets) + 4 * lane)]);
-    if (!as_.isWide() && (lane == 0 || lane == 2)) as_.prefetcht0(ptr[words + rax * 4 + kNextLine]);
-    return ptr[words + rax * 4];
+    as_.movsxd(rax, dword[as_.frame(stashOffset(kStashedCorners + corner) + 4 * lane)]);
+    const bool startsRow = corner == 0 && (lane & 5) == 0;
+    if (startsRow && (fetch.shape.rowsToPrefetch >> (lane / 8 * 2 + lane % 4 / 2) & 1) != 0)
+        as_.prefetcht0(ptr[words + rax * 4 + kPrefetchBytes]);
+    return ptr[words + rax * 4 + byte];
 }
 
-void GridEncoder::loadWords(const Fetch& fetch) {
-    const Vector& result = fetch.results[0];
+void GridEncoder::loadWords(const Fetch& fetch, int corner, const Vector& result) {
     for (int quad = 0; quad < as_.lanes() / 4; ++quad) {
         const Vector part = Assembler::lowQuad(quad == 0 ? result : as_.scratchVector());
-        as_.vmovd(part, laneAddress(fetch, kStashedNear, 4 * quad));
-        for (uint8_t i = 1; i < 4; ++i)
-            as_.vpinsrd(part, part, laneAddress(fetch, kStashedNear, 4 * quad + i), i);
+        as_.vmovd(part, laneAddress(fetch, corner, 4 * quad));
+        for (uint8_t i = 1; i < 4; ++i) as_.vpinsrd(part, part, laneAddress(fetch, corner, 4 * quad + i), i);
         if (quad > 0) as_.insertQuad(result, result, part, quad);
     }
 }
 
-// Loads two neighbouring words for each lane. `right` may be the first temporary.
-void GridEncoder::loadPairs(const Fetch& fetch, int row, const Vector& left, const Vector& right) {
+// The first row's pairs start at the near point, and the second's end at the far one.
+void GridEncoder::loadPairs(const Fetch& fetch, int row) {
     const Vector& firstLanes = fetch.temporaries[0];
     const Vector& lastLanes = fetch.temporaries[1];
+    const auto pairOf = [&](int lane) { return laneAddress(fetch, 3 * row, lane, -4 * row); };
     for (int lane = 0; lane < as_.lanes(); lane += 2) {
         const Vector& pairs = lane % 4 == 0 ? firstLanes : lastLanes;
         const Vector part = Assembler::lowQuad(lane < 4 ? pairs : as_.scratchVector());
-        as_.vmovq(part, laneAddress(fetch, kStashedNear + row, lane));
-        as_.vmovhps(part, part, laneAddress(fetch, kStashedNear + row, lane + 1));
+        as_.vmovq(part, pairOf(lane));
+        as_.vmovhps(part, part, pairOf(lane + 1));
         if (lane >= 4) as_.insertQuad(pairs, pairs, part, lane / 4);
     }
-    as_.vshufps(left, firstLanes, lastLanes, 0x88);
-    as_.vshufps(right, firstLanes, lastLanes, 0xdd);
-}
-
-void GridEncoder::fetchAdjacent(Fetch& fetch) {
-    const auto& [pitch, x, step, unused] = fetch.temporaries;
-    as_.vpsubw(step, fetch.far, fetch.near);
-    as_.vpxor(step, step, constantWord(kOne));
-    as_.vptest(step, constantWord(kLowHalf));
-    as_.jnz(fetch.byQuads, kNear);
-    describeQuads(fetch, pitch, x, false);
-    as_.vpand(x, fetch.near, constantWord(kLowHalf));
-    stashOffsets(fetch, x, pitch);
-    loadPairs(fetch, 0, fetch.results[0], fetch.results[1]);
-    loadPairs(fetch, 1, fetch.results[2], fetch.results[3]);
+    as_.vshufps(fetch.results[2 * row], firstLanes, lastLanes, 0x88);
+    as_.vshufps(fetch.results[2 * row + 1], firstLanes, lastLanes, 0xdd);
 }
 
 void GridEncoder::fetchByQuads(Fetch& fetch) {
-    const auto& [pitch, x, nearPicksRight, farPicksRight] = fetch.temporaries;
+    describeQuads(fetch);
+    stashOffsets(fetch, 0, fetch.near);
+    if (!fetch.shape.is2x2) return loadWords(fetch, 0, fetch.results[0]);
+
+    stashOffsets(fetch, 3, fetch.far);
+    const Vector step = as_.scratchVector();
+    as_.vpsubw(step, fetch.far, fetch.near);
+    as_.bitXor(step, step, constantWord(kOne));
+    as_.testBits(step, constantWord(kLowHalf));
+    as_.jnz(fetch.byWords, kNear);
+    loadPairs(fetch, 0);
+    loadPairs(fetch, 1);
+}
+
+// Goes on from where fetchByQuads() gave up.
+void GridEncoder::fetchByWords(Fetch& fetch) {
+    as_.L(fetch.byWords);
+    const Vector& differenceInX = fetch.temporaries[1];
     const Vector scratch = as_.scratchVector();
-    describeQuads(fetch, pitch, x, fetch.shape.is2x2);
-    if (!fetch.shape.is2x2) {
-        as_.bitAnd(x, fetch.near, constantWord(kLowHalf));
-        stashOffsets(fetch, x, pitch);
-        loadWords(fetch);
-        return;
+    as_.bitXor(differenceInX, fetch.near, fetch.far);
+    as_.bitAnd(differenceInX, differenceInX, constantWord(kLowHalf));
+    for (int corner : {1, 2}) {
+        as_.bitXor(scratch, corner == 1 ? fetch.near : fetch.far, differenceInX);
+        stashOffsets(fetch, corner, scratch);
     }
-
-    // The pair starts at the lesser of x0 and x1, or one before that at the right edge.
-    as_.vpsubw(x, x, constantVector(kPairWidth));
-    as_.vpminuw(x, x, fetch.near);
-    as_.vpminuw(x, x, fetch.far);
-    as_.bitAnd(x, x, constantWord(kLowHalf));
-    as_.vpsubw(nearPicksRight, fetch.near, x);
-    as_.vpsubw(farPicksRight, fetch.far, x);
-    as_.bitOr(scratch, nearPicksRight, farPicksRight);
-    if (as_.isWide()) {
-        as_.vptestmd(k0, scratch, constantWord(kOutsidePair));
-        as_.kortestw(k0, k0);
-        as_.vptestmd(fetch.masks[0], nearPicksRight, constantWord(kOne));
-        as_.vptestmd(fetch.masks[1], farPicksRight, constantWord(kOne));
-    } else {
-        as_.vptest(scratch, constantWord(kOutsidePair));
-        as_.vpslld(nearPicksRight, nearPicksRight, 31);
-        as_.vpslld(farPicksRight, farPicksRight, 31);
+    if (!fetch.shape.hasGridNumbers) {
+        as_.vbroadcastsd(scratch, ptr[fetch.grids]);
+        as_.vmovups(stash(kStashedGrids), scratch);
     }
-    as_.jnz(fetch.byLanes, kNear);
-
-    stashOffsets(fetch, x, pitch);
-    const Vector& left = scratch;
-    const Vector& right = fetch.temporaries[0];
-    for (int corner = 0; corner < 4; ++corner) {
-        const int column = corner % 2;
-        if (column == 0) loadPairs(fetch, corner / 2, left, right);
-        const Vector& result = fetch.results[corner];
-        as_.isWide() ? as_.vblendmps(result | fetch.masks[column], left, right)
-                     : as_.vblendvps(result, left, right, column == 0 ? nearPicksRight : farPicksRight);
-    }
+    callShared(fetch, wordLoads_);
 }
 
 void GridEncoder::fetchByLanes(Fetch& fetch) {
     as_.L(fetch.byLanes);
-    if (!fetch.shape.hasGridNumbers) {
-        const Vector zero = as_.scratchVector();
-        as_.bitXor(zero, zero, zero);
-        as_.vmovups(stash(kStashedNumbers), zero);
-    }
     as_.vmovups(stash(kStashedNear), fetch.near);
     as_.vmovups(stash(kStashedFar), fetch.far);
     as_.lea(rax, ptr[fetch.grids]);
-    as_.call(laneLoop_);
-    for (int i = 0; i < fetch.shape.results(); ++i) as_.vmovups(fetch.results[i], stash(kStashedResults + i));
+    callShared(fetch, laneLoop_);
+}
+
+void GridEncoder::callShared(Fetch& fetch, const Xbyak::Label& function) {
+    as_.call(function);
+    for (int i = 0; i < fetch.shape.results(); ++i) as_.vmovups(fetch.results[i], stash(kStashedCorners + i));
     as_.jmp(fetch.done, kNear);
+}
+
+// A function that replaces the stashed offsets by the words there. It changes only the scratch registers.
+void GridEncoder::emitWordLoads() {
+    Fetch anyFetch;
+    anyFetch.shape.hasGridNumbers = true;
+    anyFetch.generals[0] = rcx;
+    const Vector words = as_.vector(0);
+    as_.L(wordLoads_);
+    as_.push(rcx);
+    as_.vmovups(stash(kStashedNear), words);
+    for (int corner = 0; corner < 4; ++corner) {
+        loadWords(anyFetch, corner, words);
+        as_.vmovups(stash(kStashedCorners + corner), words);
+    }
+    as_.vmovups(words, stash(kStashedNear));
+    as_.pop(rcx);
+    as_.ret();
 }
 
 // A function that fetches 2x2 words for each lane of the stash from the Grids at rax. It changes no register.
@@ -370,13 +358,13 @@ void GridEncoder::emitLaneLoop() {
     as_.movzx(x1.cvt32(), word[stashed(kStashedFar)]);
     for (int y = 0; y < 2; ++y) {
         as_.movzx(row.cvt32(), word[stashed(kStashedNear + y, 2)]);
-        as_.movsxd(fetched, dword[grid + kPitchAt]);
+        as_.movsx(fetched, word[grid + kPitchAt]);
         as_.imul(row, fetched);
         as_.shl(row, 2);
         as_.add(row, ptr[grid]);
         for (int x = 0; x < 2; ++x) {
             as_.mov(fetched.cvt32(), ptr[row + (x == 0 ? x0 : x1) * 4]);
-            as_.mov(ptr[stashed(kStashedResults + 2 * y + x)], fetched.cvt32());
+            as_.mov(ptr[stashed(kStashedCorners + 2 * y + x)], fetched.cvt32());
         }
     }
     as_.dec(lane.cvt32());

@@ -2,9 +2,9 @@
 //
 // A fetch takes the first of these ways that its coordinates allow:
 //   window    AVX-512: all lanes lie in one 8x8 window of one grid. Load its rows and permute them.
-//   adjacent  AVX2, which has no permute across two registers: as below, but x1 is x0 + 1 in every lane.
-//   quads     Each quad names one grid, and x0 and x1 are at most one apart: one load for each lane and row.
-//   lanes     Anything else, such as the seam of a repeating texture: a scalar loop that all fetches share.
+//   pairs     Each quad names one grid, and x1 is x0 + 1 in every lane: one load for each lane and row.
+//   words     Each quad names one grid, as at an edge or a seam: one load for each word.
+//   lanes     Anything else: a scalar loop.
 #pragma once
 
 #include <deque>
@@ -17,7 +17,7 @@ namespace tessera::vm::jit::x86 {
 class GridEncoder {
 public:
     static constexpr size_t kMaxBytesPerFetch = 3072;
-    static constexpr size_t kMaxSharedBytes = 1024;
+    static constexpr size_t kMaxSharedBytes = 3072;
 
     explicit GridEncoder(Assembler& assembler) : as_(assembler) {}
 
@@ -28,8 +28,8 @@ public:
     void emitOutOfLine();
 
 private:
-    enum Constant : uint8_t { kCorners, kWindowSize, kRowStride, kPairWidth, kWords };
-    enum Word : uint8_t { kOutsideWindow, kUpperRows, kColumnBits, kLowHalf, kOutsidePair, kOne };
+    enum Constant : uint8_t { kCorners, kWindowSize, kRowStride, kWords };
+    enum Word : uint8_t { kOutsideWindow, kUpperRows, kColumnBits, kLowHalf, kOne };
 
     struct Fetch {
         GridFetch shape;
@@ -41,7 +41,7 @@ private:
         Vector near;  // The point (x0, y0).
         Vector far;   // The point (x1, y1).
         Vector numbers;
-        Xbyak::Label byQuads, byLanes, done;
+        Xbyak::Label byQuads, byWords, byLanes, done;
     };
 
     Xbyak::Address constantVector(Constant which) const;
@@ -51,19 +51,22 @@ private:
     void fetchWindow(Fetch& fetch);
     Xbyak::RegExp findWindow(Fetch& fetch);
     void loadWindowRows(const Fetch& fetch, int firstRow);
-    void fetchAdjacent(Fetch& fetch);
     void fetchByQuads(Fetch& fetch);
-    void describeQuads(Fetch& fetch, const Vector& pitch, const Vector& size, bool wantsSize);
-    void stashOffsets(const Fetch& fetch, const Vector& x, const Vector& pitch);
-    Xbyak::Address laneAddress(const Fetch& fetch, int offsets, int lane);
-    void loadWords(const Fetch& fetch);
-    void loadPairs(const Fetch& fetch, int row, const Vector& left, const Vector& right);
+    void describeQuads(Fetch& fetch);
+    void stashOffsets(const Fetch& fetch, int corner, const Vector& points);
+    Xbyak::Address laneAddress(const Fetch& fetch, int corner, int lane, int byte = 0);
+    void loadWords(const Fetch& fetch, int corner, const Vector& result);
+    void loadPairs(const Fetch& fetch, int row);
+    void fetchByWords(Fetch& fetch);
     void fetchByLanes(Fetch& fetch);
+    void callShared(Fetch& fetch, const Xbyak::Label& function);
+    void emitWordLoads();
     void emitLaneLoop();
 
     Assembler& as_;
     const uint8_t* constants_ = nullptr;
     std::deque<Fetch> fetches_;
+    Xbyak::Label wordLoads_;
     Xbyak::Label laneLoop_;
 };
 

@@ -20,7 +20,7 @@ Operand Selector::lowerMemory(Id id) {
         case Op::Gather: return gather(plainAddress(access.args[0], access.imm), value(access.args[1]));
         case Op::GatherRow: return gatherRow(access);
         case Op::GatherGrid:
-        case Op::GatherGrid2x2: return gatherGrid(access);
+        case Op::GatherGrid2x2: return gatherGrid(id);
         case Op::Store:
             store(address(access.args[0], access.imm + firstLane() * kWordBytes), value(access.args[1]),
                   value(access.args[2]), 0);
@@ -170,13 +170,21 @@ Operand Selector::gatherRow(const Instruction& access) {
     return bundle(transpose(rows));
 }
 
-Operand Selector::gatherGrid(const Instruction& access) {
+// Four blocks share a cache line, so the items of a round take turns at the rows. The taps of a filter lie
+// together, so only the first asks. Mipmaps gain nothing.
+int Selector::rowsToPrefetch(Id id) {
+    const Instruction& access = instruction(id);
+    if (!isConstant(value(access.args[1]))) return 0;
+    if (firstFetches_.try_emplace({access.op, access.args[0], access.imm}, id).first->second != id) return 0;
+    int rows = 0;
+    for (int row = item(); row < 4; row += partCount_ / partsPerItem_) rows |= 1 << row;
+    return rows >> firstLane() / 4;
+}
+
+Operand Selector::gatherGrid(Id id) {
+    const Instruction& access = instruction(id);
     const Operand number = value(access.args[1]);
-    const GridFetch shape{.is2x2 = access.op == Op::GatherGrid2x2, .hasGridNumbers = !isConstant(number)};
-    const auto point = [&](int x, int y) {
-        const Operand high = out_.emit(Opcode::ShlBy, {value(access.args[y])}, {.imm = 16});
-        return out_.emit(Opcode::Or, {value(access.args[x]), high});
-    };
+    const GridFetch shape{access.op == Op::GatherGrid2x2, !isConstant(number), rowsToPrefetch(id)};
 
     std::vector<Operand> operands;
     operands.reserve(20);
@@ -188,8 +196,8 @@ Operand Selector::gatherGrid(const Instruction& access) {
     addResults(Bank::Mask, GridFetch::maskTemporaries(out_.isa()));
     const int32_t gridOffset = shape.hasGridNumbers ? 0 : number.offset * static_cast<int32_t>(sizeof(Grid));
     operands.push_back(plainAddress(access.args[0], access.imm + gridOffset));
-    operands.push_back(shape.is2x2 ? point(2, 4) : point(2, 3));
-    if (shape.is2x2) operands.push_back(point(3, 5));
+    operands.push_back(inRegister(access.args[2]));
+    if (shape.is2x2) operands.push_back(inRegister(access.args[3]));
     if (shape.hasGridNumbers) operands.push_back(out_.inRegister(number));
     out_.emitAsIs(Opcode::FetchGrid, operands, shape.toImmediate());
 

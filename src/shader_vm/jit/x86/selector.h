@@ -2,6 +2,9 @@
 // select_memory.cpp.
 #pragma once
 
+#include <map>
+#include <tuple>
+
 #include "shader_vm/jit/schedule.h"
 #include "shader_vm/jit/x86/emitter.h"
 
@@ -76,7 +79,8 @@ private:
     void storeMask(const Instruction& access);
     Operand gather(const Operand& base, const Operand& byteOffsets);
     Operand gatherRow(const Instruction& access);
-    Operand gatherGrid(const Instruction& access);
+    int rowsToPrefetch(Id id);
+    Operand gatherGrid(Id id);
     Operand localAddress(int64_t word) const;
     Operand localOffsets(Id index);
     Operand loadLocal(const Instruction& access);
@@ -97,6 +101,7 @@ private:
     std::vector<uint8_t> varies_;    // For each instruction.
     std::vector<Quartet> quartets_;  // The value of an instruction with four results indexes this.
     std::vector<Id> openLoops_;
+    std::map<std::tuple<Op, Id, int32_t>, Id> firstFetches_;  // By operation and address.
 };
 
 }  // namespace tessera::vm::jit::x86
