@@ -16,10 +16,10 @@ size_t checkedSize(size_t size) {
 
 }  // namespace
 
-Buffer::Buffer(size_t size, const void* contents) : size_(checkedSize(size)), memory_(size + kPadding) {
-    const size_t copied = contents ? size : 0;
-    if (contents) std::memcpy(data(), contents, copied);
-    std::memset(data() + copied, 0, size + kPadding - copied);
+Buffer::Buffer(size_t size, const void* contents)
+    : size_(checkedSize(size)), writtenEnd_(contents ? size : 0), memory_(size + kPadding) {
+    if (contents) std::memcpy(data(), contents, size);
+    std::memset(data() + writtenEnd_, 0, size + kPadding - writtenEnd_);
 }
 
 void Buffer::noteRead(size_t begin, size_t end) {

@@ -31,9 +31,12 @@ public:
     // Widens the range of bytes in flight. Call it before taking the Use that reads them.
     void noteRead(size_t begin, size_t end);
     bool isBeingRead(size_t begin, size_t end) const;
+    // All bytes from here on are zero.
+    size_t& writtenEnd() { return writtenEnd_; }
 
 private:
     size_t size_;
+    size_t writtenEnd_;
     Block memory_;
     UseCount uses_;
     Charge weight_{size_};

@@ -1,5 +1,7 @@
 #include "raster/queue.h"
 
+#include <cstring>
+
 #include "raster/record/blitter.h"
 #include "raster/record/recorder.h"
 
@@ -97,7 +99,24 @@ std::byte* Queue::prepareWrite(BufferRef& buffer, size_t offset, size_t size) {
     if (Pass* pass = parts_->recorder.pass(); pass && inFlight()) pass->finishGeometry();
     if (inFlight()) Timeline::finishGeometry();
     if (inFlight()) buffer = std::make_shared<Buffer>(buffer->size(), buffer->data());
+    buffer->writtenEnd() = std::max(buffer->writtenEnd(), offset + size);
     return buffer->data() + offset;
+}
+
+void Queue::replace(BufferRef& buffer, size_t size, const void* contents) {
+    // To reuse a buffer, this thread has to finish the geometry that reads it. For about this many bytes of
+    // vertices, that takes as long as to allocate and to zero another.
+    const size_t worthFinishing = 1024 + (contents ? 0 : size / 16);
+    if (buffer->size() != size || (buffer->uses().any() && buffer->writtenEnd() > worthFinishing)) {
+        buffer = std::make_shared<Buffer>(size, contents);
+    } else if (contents) {
+        // The contents may come from this very buffer.
+        std::memmove(prepareWrite(buffer, 0, size), contents, size);
+    } else {
+        const size_t written = buffer->writtenEnd();
+        std::memset(prepareWrite(buffer, 0, written), 0, written);
+        buffer->writtenEnd() = 0;
+    }
 }
 
 Fence Queue::present(const ImageRef& image, std::function<void()> show) {

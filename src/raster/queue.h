@@ -84,6 +84,8 @@ public:
     // Makes `size` bytes at `offset` safe to write, with their contents intact, and returns them.
     // It may point `buffer` at a copy, leaving the old one to the draws that still need it.
     std::byte* prepareWrite(BufferRef& buffer, size_t offset, size_t size);
+    // Makes `buffer` hold `size` bytes: a copy of `contents` or, with none, zeros.
+    void replace(BufferRef& buffer, size_t size, const void* contents);
 
     // Flushes. Then, on some thread, calls `show` at a time when the image's memory holds all that was
     // drawn. Nothing else renders until it returns, and it must not throw or use a queue.

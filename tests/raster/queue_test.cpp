@@ -172,6 +172,27 @@ TEST(Hazards, WritingABufferDoesNotChangeEarlierDraws) {
     for (int x = 0; x < 64; x++) EXPECT_EQ(pixels[x], x % 2 == 0 ? kRed : kGreen) << x;
 }
 
+TEST(Hazards, ReplacingABufferDoesNotChangeEarlierDrawsAndLeavesNothingOld) {
+    for (const size_t vertices : {1, 5000}) {
+        Canvas canvas(64, 64);
+        const size_t size = vertices * sizeof(Vertex);
+        auto buffer = std::make_shared<Buffer>(size);
+        for (int x = 0; x < 64; x++) {
+            const std::vector contents(vertices, canvas.at(x * 256 + 128, 128, 0, kRedColor));
+            canvas.queue.replace(buffer, size, x % 4 == 0 ? contents.data() : nullptr);
+            if (x % 4 != 0) {
+                ASSERT_EQ(std::count(buffer->data(), buffer->data() + size, std::byte{0}), size) << x;
+                std::memcpy(canvas.queue.prepareWrite(buffer, 0, sizeof(Vertex)), contents.data(),
+                            sizeof(Vertex));
+            }
+            canvas.useVertices({buffer});
+            canvas.queue.draw({.topology = Topology::Points, .count = 1});
+        }
+        const Pixels pixels = canvas.read();
+        EXPECT_EQ(std::count(pixels.begin(), pixels.begin() + 64, kRed), 64);
+    }
+}
+
 TEST(Hazards, PixelsWrittenBetweenDrawsLandBetweenThem) {
     Canvas canvas(100, 100);
     canvas.drawWhole(0, kRedColor);

@@ -53,24 +53,12 @@ void requireMapAccess(GLbitfield access) {
     }
 }
 
-// Null `data` gives zeros. Draws in flight keep the old storage, so nothing waits and nothing old is copied.
-void replaceContents(Context& context, Buffer& buffer, GLsizeiptr size, const void* data) {
-    if (!data) {
-        buffer.storage = std::make_shared<raster::Buffer>(size);
-    } else if (size > 0 && size == buffer.size() && buffer.storage.use_count() == 1) {
-        // The data may come from a mapping of this very buffer.
-        std::memmove(context.renderer.queue().prepareWrite(buffer.storage, 0, size), data, size);
-    } else {
-        buffer.storage = std::make_shared<raster::Buffer>(size, data);
-    }
-}
-
 void* map(Context& context, Buffer& buffer, GLintptr offset, GLsizeiptr length, GLbitfield access) {
     requireUnmapped(buffer);
     const bool invalidatesAll = (access & GL_MAP_INVALIDATE_BUFFER_BIT_EXT) ||
                                 ((access & GL_MAP_INVALIDATE_RANGE_BIT_EXT) && length == buffer.size());
-    if (invalidatesAll && buffer.storage.use_count() > 1)
-        replaceContents(context, buffer, buffer.size(), nullptr);
+    if (invalidatesAll && buffer.storage->uses().any())
+        context.renderer.queue().replace(buffer.storage, buffer.size(), nullptr);
     std::byte* pointer = access & GL_MAP_WRITE_BIT_EXT
                              ? context.renderer.queue().prepareWrite(buffer.storage, offset, length)
                              : buffer.storage->data() + offset;
@@ -120,7 +108,7 @@ void glBufferData(GLenum target, GLsizeiptr size, const void* data, GLenum usage
         requireOneOf("usage", usage, {GL_STATIC_DRAW, GL_DYNAMIC_DRAW, GL_STREAM_DRAW});
         requireNotNegative("size", size);
         Buffer& buffer = boundBuffer(context, target);
-        replaceContents(context, buffer, size, data);
+        context.renderer.queue().replace(buffer.storage, size, data);
         buffer.usage = usage;
         buffer.mapping.reset();
     });
@@ -132,7 +120,7 @@ void glBufferSubData(GLenum target, GLintptr offset, GLsizeiptr size, const void
         requireRange(offset, size, buffer.size());
         requireUnmapped(buffer);
         if (size == 0 || !data) return;
-        if (size == buffer.size()) return replaceContents(context, buffer, size, data);
+        if (size == buffer.size()) return context.renderer.queue().replace(buffer.storage, size, data);
         std::memcpy(context.renderer.queue().prepareWrite(buffer.storage, offset, size), data, size);
     });
 }

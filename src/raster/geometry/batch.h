@@ -18,6 +18,7 @@ public:
 
     // How many more primitives it should take.
     uint32_t room() const { return cost_ < Chunk::kMaxPrimitives ? Chunk::kMaxPrimitives - cost_ : 0; }
+    bool isSmall() const { return cost_ <= Chunk::kMaxPrimitives / 8; }
     void add(const Chunk& chunk);
     void addClear(const Draw& draw) { add({.draw = &draw}); }
     // Marks `buffer` as in use until the chunks so far have been processed.

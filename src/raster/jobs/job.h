@@ -17,6 +17,9 @@ class Job {
 public:
     virtual ~Job() = default;
 
+    // Whether it is likely to take less time than moving it to another core would, some ten microseconds.
+    // Asked once, at submission.
+    virtual bool isSmall() const noexcept { return false; }
     // Whether the Errands that it builds on are done.
     virtual bool ready() const noexcept { return true; }
     // Runs on one thread, once every earlier job is done. Returns the number of tasks.

@@ -66,11 +66,15 @@ Scheduler::Lock Scheduler::admit() {
 }
 
 uint64_t Scheduler::submit(std::unique_ptr<Job> job) {
+    const bool isSmall = job->isSmall();
     Lock lock = admit();
-    jobs_.push_back(std::move(job));
+    jobs_.push_back({std::move(job), isSmall});
+    largeJobs_ += isSmall ? 0 : 1;
     const uint64_t serial = ++submitted_;
-    announce(Wake::Yes);
-    if (workers_.empty()) whileUnlocked(lock, [&] { workUntilDone(serial); });
+    if (workers_.empty() || largeJobs_ == 0)
+        whileUnlocked(lock, [&] { workUntilDone(serial); });
+    else
+        announce(Wake::Yes);
     return serial;
 }
 
@@ -144,14 +148,14 @@ bool Scheduler::runErrand(Lock& lock, Workspace& workspace) {
 
 bool Scheduler::runJob(Lock& lock, Workspace& workspace, int thread) {
     if (jobs_.empty()) return false;
-    Job* job = jobs_.front().get();
+    Job* job = jobs_.front().job.get();
     if (phase_ == Phase::Waiting && job->ready()) {
         phase_ = Phase::Starting;
         int count = 0;
         whileUnlocked(lock, [&] { count = job->start(); });
         tasks_.deal(count, static_cast<int>(workers_.size()) + 1);
         phase_ = Phase::Working;
-        if (count > 1) announce(Wake::Yes);
+        if (count > 1 && !jobs_.front().isSmall) announce(Wake::Yes);
     } else if (phase_ != Phase::Working || !tasks_.mayHaveMore()) {
         return false;
     }
@@ -165,8 +169,9 @@ bool Scheduler::runJob(Lock& lock, Workspace& workspace, int thread) {
 void Scheduler::finishJob(Lock& lock) {
     // The job lets go of what it used before anyone can see that it is done.
     phase_ = Phase::Finishing;
-    std::unique_ptr<Job> job = std::move(jobs_.front());
+    std::unique_ptr<Job> job = std::move(jobs_.front().job);
     whileUnlocked(lock, [&] { job.reset(); });
+    largeJobs_ -= jobs_.front().isSmall ? 0 : 1;
     jobs_.pop_front();
     phase_ = Phase::Waiting;
     finished_.fetch_add(1, std::memory_order_release);
@@ -174,6 +179,8 @@ void Scheduler::finishJob(Lock& lock) {
 }
 
 void Scheduler::announce(Wake wake) {
+    // Workers would only contend for the lock, to find nothing.
+    if (isIdle() && watchingCallers_ == 0 && sleepingCallers_ == 0 && !stopping_) return;
     news_.fetch_add(1, std::memory_order_relaxed);
     if (wake == Wake::Yes || sleepingCallers_ != 0 || stopping_) wakeUp_.notify_all();
 }
@@ -181,16 +188,19 @@ void Scheduler::announce(Wake wake) {
 void Scheduler::idle(Lock& lock, int thread) {
     const uint32_t seen = news_.load(std::memory_order_relaxed);
     const auto hasNews = [&] { return news_.load(std::memory_order_relaxed) != seen; };
+    const int callers = thread == kCaller ? 1 : 0;
+    watchingCallers_ += callers;
     whileUnlocked(lock, [&] {
         for (const auto end = Clock::now() + kWatchTime; !hasNews() && Clock::now() < end;) {
             for (int i = 0; i < 64 && !hasNews(); i++) relax();
             if (!hasNews()) sched_yield();
         }
     });
+    watchingCallers_ -= callers;
     if (hasNews()) return;
-    sleepingCallers_ += thread == kCaller ? 1 : 0;
+    sleepingCallers_ += callers;
     wakeUp_.wait(lock);
-    sleepingCallers_ -= thread == kCaller ? 1 : 0;
+    sleepingCallers_ -= callers;
 }
 
 void Scheduler::startWorkers() {
@@ -263,7 +273,7 @@ void Scheduler::release() {
 void Scheduler::resetInChild() {
     // The other threads are gone, but the condition variable still counts those that were asleep on it.
     new (&wakeUp_) std::condition_variable;
-    sleepingCallers_ = 0;
+    watchingCallers_ = sleepingCallers_ = 0;
     workers_.clear();
     workersStarted_ = false;
     stopping_ = false;

@@ -21,7 +21,8 @@ public:
     static Scheduler& get();
     Scheduler();
 
-    // Returns the job's serial, which rises by one with each.
+    // Returns the job's serial, which rises by one with each. A small job is done there and then, unless
+    // it has to wait for a large one.
     uint64_t submit(std::unique_ptr<Job> job);
     // The errand must live until it is done.
     void submit(Errand& errand);
@@ -44,6 +45,11 @@ private:
     enum class Phase : uint8_t { Waiting, Starting, Working, Finishing };
     enum class Wake : bool { No, Yes };  // Whether news is worth waking a sleeping worker for.
     using Lock = std::unique_lock<std::mutex>;
+
+    struct Queued {
+        std::unique_ptr<Job> job;
+        bool isSmall;
+    };
 
     // Threads are numbered: workers from 1, and every caller as this.
     static constexpr int kCaller = 0;
@@ -68,7 +74,8 @@ private:
     std::deque<Errand*> errands_;
     std::atomic<uint64_t> errandsSubmitted_ = 0;
     std::atomic<uint64_t> errandsDone_ = 0;
-    std::deque<std::unique_ptr<Job>> jobs_;
+    std::deque<Queued> jobs_;
+    int largeJobs_ = 0;
     uint64_t submitted_ = 0;
 
     // Of the first job.
@@ -82,6 +89,7 @@ private:
     bool stopping_ = false;
     std::vector<Workspace> spareWorkspaces_;
     std::condition_variable wakeUp_;
+    int watchingCallers_ = 0;
     int sleepingCallers_ = 0;  // They wait for work to end, so all news wakes them.
 
     alignas(kCacheLine) std::atomic<uint64_t> finished_ = 0;

@@ -14,10 +14,18 @@ Rect bandOf(const Rect& area, int band) {
     return area.intersect({area.left, bottom, area.right, bottom + kTileSize});
 }
 
+bool isSmallArea(const Rect& area) { return area.width() * area.height() <= 4 * kTileSize * kTileSize; }
+
 class SettleJob : public Job {
 public:
     explicit SettleJob(std::shared_ptr<const ImageUses> images) : images_(std::move(images)) {
         pending_.reserve(images_->size());
+    }
+
+    bool isSmall() const noexcept override {
+        return std::all_of(images_->begin(), images_->end(), [](const Use<Image>& image) {
+            return !image->mayHaveClears() || isSmallArea(image->bounds());
+        });
     }
 
     // Task n is band n of every image that has one.
@@ -48,6 +56,7 @@ public:
     ReadJob(const ImageRef& image, const Rect& area, const DestinationPixels& pixels, FaultLog& faults)
         : image_(image), area_(area), pixels_(pixels), faults_(faults) {}
 
+    bool isSmall() const noexcept override { return isSmallArea(area_); }
     int start() noexcept override { return bandsOf(area_); }
 
     void work(Tasks& tasks, Workspace&) noexcept override {
@@ -71,6 +80,8 @@ class CopyJob : public Job {
 public:
     explicit CopyJob(const WordCopy& copy)
         : copy_(copy), source_(copy.source), destination_(copy.destination) {}
+
+    bool isSmall() const noexcept override { return isSmallArea(copy_.area); }
 
     // Within one image, rows may be both read and written, and then only a fixed order is repeatable.
     bool inPlace() const { return copy_.source == copy_.destination; }

@@ -1,6 +1,7 @@
 #include "raster/record/pass.h"
 
 #include "raster/jobs/scheduler.h"
+#include "raster/tile/fragment_stage.h"
 
 namespace tessera::raster {
 namespace {
@@ -62,7 +63,13 @@ void Pass::closeBatchIfFull() {
 void Pass::closeBatch() {
     // The batch must have its place before it can run, and must not take it if it never will.
     if (batches_.size() == batches_.capacity()) batches_.reserve(2 * batches_.size() + 8);
-    Scheduler::get().submit(*openBatch_);
+    Scheduler& scheduler = Scheduler::get();
+    if (openBatch_->isSmall() && scheduler.isDone(openBatch_->after)) {
+        scheduler.runHere([this](Workspace& workspace) { openBatch_->run(workspace); });
+        openBatch_->done = true;
+    } else {
+        scheduler.submit(*openBatch_);
+    }
     batches_.push_back(std::move(openBatch_));
     openBatchHolds_ = false;
 }
@@ -81,6 +88,24 @@ uint64_t Pass::submit(std::unique_ptr<Pass> pass) {
     if (pass->openBatch_) pass->closeBatch();
     if (pass->sampled_) Scheduler::get().submit(makeSettleJob(pass->sampled_));
     return Scheduler::get().submit(std::move(pass));
+}
+
+bool Pass::isSmall() const noexcept {
+    constexpr int kMaxTiles = 16;
+    constexpr int64_t kMaxCost = 2500;  // For one block of each tile that each primitive touches.
+    if (batches_.size() != 1 || !ready()) return false;
+    const GeometryBatch& batch = *batches_[0];
+    const Rect& tiles = batch.bins().tiles();
+    if (!batch.isSmall() || tiles.width() * tiles.height() > kMaxTiles) return false;
+    int64_t cost = 0;
+    const auto addCost = [&](const Binned& primitive) {
+        if (const FragmentStage* stage = batch.draw(primitive.draw).fragmentStage)
+            cost += stage->shader->loops ? kMaxCost : stage->blockCost();
+    };
+    for (int row = tiles.bottom; row < tiles.top; row++)
+        for (int column = tiles.left; column < tiles.right; column++)
+            batch.bins().forEachIn(column, row, addCost);
+    return cost < kMaxCost;
 }
 
 bool Pass::ready() const noexcept {

@@ -66,6 +66,7 @@ private:
     }
 
     void closeBatch();
+    bool isSmall() const noexcept override;
     bool ready() const noexcept override;
     int start() noexcept override;
     void work(Tasks& tasks, Workspace& workspace) noexcept override;

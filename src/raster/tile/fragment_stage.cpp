@@ -45,12 +45,15 @@ FragmentStage::FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader)
     }
 }
 
+int FragmentStage::blockCost() const {
+    return 30 + shader->arithmeticCost + 2 * shader->varyingWords + 70 * shader->lookups;
+}
+
 bool FragmentStage::prefersQuads(std::span<const Fragments> fragments) const {
     if (key.shape.samples > 1 || (testsLate && key.countsSamples)) return false;
-    // In vector instructions. Lookups are dearer for unrelated quads, whose texels do not lie together.
-    const int common = 30 + shader->arithmeticCost + 2 * shader->varyingWords;
-    const int perBlock = common + 70 * shader->lookups;
-    const int perFourQuads = common + 50 + 6 * shader->varyingWords + 110 * shader->lookups;
+    // Lookups are dearer for unrelated quads, whose texels do not lie together.
+    const int perBlock = blockCost();
+    const int perFourQuads = perBlock + 50 + 6 * shader->varyingWords + 40 * shader->lookups;
     constexpr int kSplitting = 12;
     const auto asBlocks = static_cast<int64_t>(fragments.size()) * (perBlock - kSplitting);
     const auto asQuads = [&](int64_t quads) { return (quads + 3) / 4 * perFourQuads; };

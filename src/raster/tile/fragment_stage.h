@@ -33,6 +33,8 @@ struct FragmentStage {
     FragmentStage(FragmentKey fragmentKey, ShaderRef fragmentShader);
 
     bool shades() const { return testsLate || (written & kColorAttachments) != 0; }
+    // Of shading one block: roughly, in vector instructions.
+    int blockCost() const;
     // Whether the Quads form would shade these more quickly.
     bool prefersQuads(std::span<const Fragments> fragments) const;
 
