@@ -1,11 +1,14 @@
 // The `tessera` command's options.
 #include <CLI/CLI.hpp>
+#include <charconv>
 #include <cstdio>
 #include <span>
 
 #include "environment.h"
 #include "info.h"
+#include "printable.h"
 #include "run.h"
+#include "shader.h"
 
 namespace tessera::cli {
 namespace {
@@ -31,10 +34,66 @@ void addDriverOptions(CLI::App& command) {
         ->check(CLI::IsMember({"avx512", "avx2", "portable"}).description(""));
 }
 
+report::Point parsePixel(const std::string& text) {
+    report::Point pixel{-1, -1};
+    const char* end = text.data() + text.size();
+    const char* comma = std::from_chars(text.data(), end, pixel.x).ptr;
+    if (*comma != ',' || std::from_chars(comma + 1, end, pixel.y).ptr != end || pixel.x < 0 || pixel.y < 0)
+        throw CLI::ValidationError("--pixel", "expected X,Y such as 400,300, not " + printable(text));
+    return pixel;
+}
+
+void addReportOptions(CLI::App& run, ReportOptions& options) {
+    run.add_flag("--explain", options.explain,
+                 "Explain GL errors, silent mistakes, and draws that change no pixel");
+    run.add_option_function<std::string>(
+           "--pixel", [&](const std::string& text) { options.pixel = parsePixel(text); },
+           "Show a pixel's history in frame N, or else the first; 0,0 is the bottom left")
+        ->type_name("X,Y");
+    run.add_option_function<std::string>(
+           "--capture", [&](const std::string& folder) { options.capture = folder; },
+           "Write each frame to DIR as a PNG")
+        ->type_name("DIR")
+        ->check([](const std::string& folder) { return folder.empty() ? "the name is empty" : ""; });
+    run.add_flag("--depth", options.depth, "Capture the depth buffer too")->needs("--capture");
+    run.add_flag("--overdraw", options.overdraw, "Capture how many fragments each pixel had too")
+        ->needs("--capture");
+    run.add_option_function<int>(
+           "--frames", [&](int count) { options.frames = count; }, "End the program after N frames")
+        ->type_name("N")
+        ->check(CLI::Range(1, INT_MAX).description(""));
+    run.add_flag("--stats", options.stats, "Show frame times, counts of work, and the dearest draws");
+    run.add_flag("--json", options.json,
+                 "Report as lines of JSON on standard output; the program's goes to standard error");
+    run.final_callback([&] {
+        if (options.json && !options.explain && !options.pixel && !options.stats)
+            throw CLI::ValidationError("--json", "it needs --explain, --pixel or --stats");
+    });
+}
+
+CLI::App& addShaderCommand(CLI::App& app, ShaderOptions& options) {
+    CLI::App& shader = *app.add_subcommand("shader", "Compile and link shaders, and show their errors");
+    // Without allow_extra_args(), brackets in a name do not make it a list.
+    const auto addFiles = [&](const char* name, std::vector<std::string>& files, const char* help) {
+        return shader.add_option(name, files, help)->allow_extra_args(false)->type_name("FILE");
+    };
+    addFiles("FILE", options.files, "Named *.vert, *.vs or *.vsh, or *.frag, *.fs or *.fsh; .glsl may follow")
+        ->type_name("")
+        ->expected(0, 1 << 20);
+    addFiles("--vertex", options.vertexFiles, "A vertex shader of any name");
+    addFiles("--fragment", options.fragmentFiles, "A fragment shader of any name");
+    shader.add_flag("--ir", options.printIr, "Print the optimized IR of each linked pair");
+    shader.footer(
+        "A stage's only file is linked with every file of the other; otherwise files pair up by name.\n"
+        "Status 1 means that a shader was refused, 125 that a file could not be used.");
+    return shader;
+}
+
 CLI::App& addRunCommand(CLI::App& app, RunOptions& options) {
     CLI::App& run = *app.add_subcommand("run", "Start a program on Tessera");
     run.add_option("PROGRAM", "The program, followed by its own arguments; `--` may come before it")
         ->required();
+    addReportOptions(run, options.report);
     addDriverOptions(run);
     run.add_flag_callback(
         "--glvnd", [&] { options.route = Route::Glvnd; },
@@ -50,6 +109,7 @@ CLI::App& addRunCommand(CLI::App& app, RunOptions& options) {
         "Status 125 means that tessera failed, 126 that the program cannot run, 127 that it is missing.\n\n"
         "Examples:\n"
         "  tessera run es2gears_x11\n"
+        "  tessera run --explain --pixel 400,300 --capture shots --frames 1 ./game\n"
         "  tessera run --threads 1 --backend interpreter -- glmark2-es2 --validate");
     return run;
 }
@@ -76,6 +136,8 @@ int runCommand(std::span<char*> arguments) {
     CLI::App& info = *app.add_subcommand(
         "info", "Show the version, CPU features, back end, threads, limits and extensions");
     addDriverOptions(info);
+    ShaderOptions shaderOptions;
+    const CLI::App& shader = addShaderCommand(app, shaderOptions);
 
     const bool isRun = arguments.size() > 1 && arguments[1] == run.get_name();
     const size_t program = isRun ? findProgram(run, arguments) : arguments.size();
@@ -86,6 +148,7 @@ int runCommand(std::span<char*> arguments) {
     }
 
     if (program < arguments.size()) endAs(runOnTessera(&arguments[program], options));
+    if (shader.parsed()) return checkShaders(shaderOptions) ? 0 : 1;
     if (!info.parsed()) {
         std::fputs(app.help().c_str(), stderr);
         return kLauncherFailed;
@@ -100,6 +163,6 @@ int runCommand(std::span<char*> arguments) {
 int main(int argc, char** argv) try {
     return tessera::cli::runCommand({argv, static_cast<size_t>(argc)});
 } catch (const std::exception& error) {
-    std::fprintf(stderr, "tessera: %s\n", error.what());
+    std::fprintf(stderr, "tessera: %s\n", tessera::cli::printable(error.what()).c_str());
     return tessera::cli::kLauncherFailed;
 }

@@ -47,7 +47,7 @@ Ending waitFor(pid_t child, const sigset_t& watched) {
 
 }  // namespace
 
-Ending runChild(char* const* command) {
+Ending runChild(char* const* command, const std::function<void(pid_t child)>& started) {
     const sigset_t watched =
         signalSet({SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGWINCH});
     sigset_t inheritedMask;
@@ -57,7 +57,11 @@ Ending runChild(char* const* command) {
 
     const pid_t child = fork();
     if (child < 0) throw std::system_error(errno, std::generic_category(), "cannot start a process");
-    if (child > 0) return waitFor(child, watched);
+    if (child > 0) {
+        std::signal(SIGPIPE, SIG_IGN);
+        started(child);
+        return waitFor(child, watched);
+    }
 
     prctl(PR_SET_PDEATHSIG, SIGKILL);  // The one signal that cannot be passed on.
     std::signal(SIGCHLD, inheritedAction);

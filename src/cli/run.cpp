@@ -11,6 +11,7 @@
 #include "diagnosis.h"
 #include "environment.h"
 #include "installation.h"
+#include "report/listener.h"
 
 namespace tessera::cli {
 namespace {
@@ -34,8 +35,10 @@ public:
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
 
+    fs::path pathOf(const char* name) const { return folder_ / name; }
+
     fs::path write(const char* name, const std::string& text) const {
-        fs::path file = folder_ / name;
+        fs::path file = pathOf(name);
         if (!(std::ofstream(file) << text << std::flush))
             throw std::runtime_error("cannot write " + file.string());
         return file;
@@ -79,6 +82,21 @@ bool isEmptyFile(const fs::path& file) {
     return fs::file_size(file, ignored) == 0;
 }
 
+Ending runAndReport(char* const* command, const ReportOptions& options, const Scratch& scratch) {
+    if (!options.wantsAnything()) return runChild(command, [](pid_t) {});
+    Session session(options);
+    const Ending ending = [&] {
+        const fs::path socket = scratch.pathOf("report");
+        Listener listener(socket, session);
+        setVariable(report::kSocketVariable, socket);
+        return runChild(command, [&](pid_t child) { listener.start(child); });
+    }();
+    const bool cutShort = session.hasAllFrames();
+    session.finish();
+    if (session.hasFailed()) return {kLauncherFailed};
+    return cutShort ? Ending{} : ending;
+}
+
 }  // namespace
 
 Ending runOnTessera(char* const* command, const RunOptions& options) {
@@ -94,7 +112,7 @@ Ending runOnTessera(char* const* command, const RunOptions& options) {
     const fs::path mark = scratch.write("contexts", "");
     setVariable("TESSERA_CONTEXT_MARK", mark);
 
-    const Ending ending = runChild(command);
+    const Ending ending = runAndReport(command, options.report, scratch);
     const bool started = ending.status != kNotFound && ending.status != kCannotExecute;
     if (started && !options.quiet && isEmptyFile(mark))
         std::fprintf(stderr, "tessera: %s ended without making a Tessera context.\ntessera: %s\n", command[0],

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "process.h"
+#include "report/options.h"
 
 namespace tessera::cli {
 
@@ -17,6 +18,7 @@ enum class Route : uint8_t {
 struct RunOptions {
     Route route = Route::Automatic;
     bool quiet = false;
+    ReportOptions report;
 };
 
 // `command` ends with a null pointer. Throws std::exception if the program cannot be set up.

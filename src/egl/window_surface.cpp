@@ -7,7 +7,8 @@ namespace {
 
 constexpr std::chrono::nanoseconds kFramePeriod{1'000'000'000 / 60};
 
-// Depth and stencil are undefined after a swap, which saves storing them.
+// Depth and stencil are undefined after a swap, which saves storing them. Clearing them costs only flags, and
+// leaves the same values however the frame was split into passes.
 void discardDepthAndStencil(raster::Queue& queue, const gl::DrawableBuffers& buffers) {
     if (!buffers.depthStencil) return;
     const bool hasStencil = raster::infoOf(buffers.depthStencil->format()).stencilBits > 0;
@@ -17,7 +18,7 @@ void discardDepthAndStencil(raster::Queue& queue, const gl::DrawableBuffers& buf
                      .width = buffers.color->width(),
                      .height = buffers.color->height(),
                      .samples = buffers.samples});
-    queue.discard(false, true, true);
+    queue.clear({.depth = 0.f, .stencil = 0});
 }
 
 }  // namespace
@@ -26,7 +27,9 @@ WindowSurface::WindowSurface(const Config& config, const SurfaceOptions& options
                              std::unique_ptr<NativeWindow> window)
     : Surface(config, options, EGL_BUFFER_DESTROYED),
       nativeHandle_(nativeHandle),
-      swapchain_(std::move(window), config.buffers.windowFormat(options.srgb())) {}
+      swapchain_(std::move(window), config.buffers.windowFormat(options.srgb())) {
+    gl::expectSwaps();
+}
 
 bool WindowSurface::lost() { return swapchain_.lost(); }
 

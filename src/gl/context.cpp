@@ -2,12 +2,17 @@
 
 #include <cstdio>
 
+#include "gl/inspect/inspector.h"
+
 namespace tessera::gl {
 
 [[gnu::tls_model("initial-exec")]] constinit thread_local Context* currentContext = nullptr;
 
 Context::Context(const ContextOptions& contextOptions, std::shared_ptr<ShareGroup> group)
-    : options(contextOptions), shared(std::move(group)), debug(contextOptions.debug) {}
+    : options(contextOptions),
+      shared(std::move(group)),
+      debug(contextOptions.debug),
+      inspector(inspect::Inspector::create(*this)) {}
 
 Context::~Context() {
     const auto lock = lockShared();
@@ -16,6 +21,7 @@ Context::~Context() {
 
 void Context::recordError(GLenum code, const char* call, const char* cause) noexcept {
     if (error == GL_NO_ERROR) error = code;
+    if (inspector) inspector->reportError(code, call, cause);
     if (!debug.enabled) return;
     std::array<char, 256> text;
     std::snprintf(text.data(), text.size(), "%s: %s.", call, cause);
@@ -23,14 +29,19 @@ void Context::recordError(GLenum code, const char* call, const char* cause) noex
                text.data());
 }
 
-void Context::reportFaults() {
-    const raster::Faults faults = renderer.queue().takeFaults();
+void Context::reportFaults(const raster::Faults& faults) {
     if (faults.outOfMemory) recordError(GL_OUT_OF_MEMORY, "An earlier draw", "there was not enough memory");
     if (faults.drawAbandoned) {
+        if (inspector) inspector->reportAbandonedDraw();
         debug.send(
             {GL_DEBUG_SOURCE_API_KHR, GL_DEBUG_TYPE_UNDEFINED_BEHAVIOR_KHR, 0, GL_DEBUG_SEVERITY_HIGH_KHR},
             "A draw was abandoned: a shader overran its budget of work, probably in an endless loop.");
     }
+}
+
+void Context::reportCompilerLog(const char* what, GLuint name, bool succeeded, std::string_view log) {
+    if (inspector) inspector->reportCompilerLog(what, name, succeeded, log);
+    debug.sendCompilerLog(name, succeeded, log);
 }
 
 bool* Context::findCapability(GLenum token) {

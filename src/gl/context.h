@@ -12,6 +12,10 @@
 
 namespace tessera::gl {
 
+namespace inspect {
+class Inspector;
+}
+
 // The state of one context, by subject. The entry points in api/ are what acts on it.
 class Context {
 public:
@@ -22,10 +26,13 @@ public:
 
     [[nodiscard]] std::lock_guard<std::mutex> lockShared() const { return std::lock_guard(shared->mutex); }
 
-    // These two may call the program's debug callback, so no lock may be held.
+    // These may call the program's debug callback, so no lock may be held.
     void recordError(GLenum code, const char* call, const char* cause) noexcept;
     // Reports what has gone wrong in work that the queue had already accepted.
-    void reportFaults();
+    void reportFaults() { reportFaults(renderer.queue().takeFaults()); }
+    void reportFaults(const raster::Faults& faults);
+    // `what` is the kind of object that `name` names.
+    void reportCompilerLog(const char* what, GLuint name, bool succeeded, std::string_view log);
 
     // What glEnable and glPixelStorei set; null for a token that they do not accept.
     bool* findCapability(GLenum token);
@@ -53,6 +60,7 @@ public:
     PixelStore unpack;
 
     Renderer renderer;
+    const std::unique_ptr<inspect::Inspector> inspector;  // Usually null.
 };
 
 // Initial-exec makes this one load, where the default model for a shared library is a call.

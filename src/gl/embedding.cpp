@@ -6,6 +6,8 @@
 #include <new>
 
 #include "gl/context.h"
+#include "gl/inspect/inspector.h"
+#include "gl/inspect/process_state.h"
 
 namespace tessera::gl {
 namespace {
@@ -120,6 +122,12 @@ void makeCurrent(Context* context, Drawable* draw, Drawable* read) {
 }
 
 raster::Queue& queueOf(Context& context) { return context.renderer.queue(); }
+
+void beforeSwap(Context& context, Drawable& drawable) {
+    if (context.inspector) context.inspector->atSwap(drawable.acquireBuffers());
+}
+
+void expectSwaps() { inspect::processHasWindow = true; }
 
 void drawableChanged(Context& context) {
     letGoOfTarget(context, false);

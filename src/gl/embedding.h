@@ -71,6 +71,11 @@ void makeCurrent(Context* context, Drawable* draw, Drawable* read);
 
 raster::Queue& queueOf(Context& context);
 
+// For `tessera run`, which counts frames: the context is about to show `drawable`. It may end the process.
+void beforeSwap(Context& context, Drawable& drawable);
+// For any thread. A program that makes a window will probably swap.
+void expectSwaps();
+
 // The context lets go of its drawables' buffers and acquires them again when it next needs them.
 void drawableChanged(Context& context);
 

@@ -177,6 +177,7 @@ EGLBoolean eglSwapBuffersWithDamageKHR(EGLDisplay display, EGLSurface handle, co
                                        EGLint count) {
     const auto surface = surfaceToPost(display, handle);
     require(count == 0 || (count > 0 && rects), EGL_BAD_PARAMETER);
+    if (isCurrentDraw(*surface)) gl::beforeSwap(*currentGlContext(), *surface);
     if (auto* window = dynamic_cast<WindowSurface*>(surface.get())) {
         std::vector<raster::Rect> damage;
         for (const EGLint* rect = rects; std::ssize(damage) < count; rect += 4) {

@@ -1,6 +1,7 @@
 // Draws, clears and flushes.
 #include "gl/api/entry.h"
 #include "gl/float_bits.h"
+#include "gl/inspect/inspector.h"
 
 namespace tessera::gl::api {
 namespace {
@@ -45,7 +46,10 @@ raster::DrawCall parseElements(GLenum mode, GLsizei count, GLenum type, GLsizei 
 // Checks the state that every draw needs and gives it to the queue. False if there is nothing to draw.
 bool prepareDraw(Context& context, const raster::DrawCall& call) {
     const raster::Target& target = context.framebuffers.completeImages(Access::Draw).target;
-    if (!context.program) return false;
+    if (!context.program) {
+        if (context.inspector) context.inspector->drawWithoutProgram();
+        return false;
+    }
     const Executable& executable = *context.program->executable;
     if (executable.samplersConflict()) {
         fail(GL_INVALID_OPERATION, "samplers of different types in program %u use the same texture unit",
@@ -61,8 +65,23 @@ bool prepareDraw(Context& context, const raster::DrawCall& call) {
     return true;
 }
 
+void submit(Context& context, const raster::DrawCall& call) {
+    context.inspector ? context.inspector->draw(call) : context.renderer.queue().draw(call);
+}
+
+// What an inspector finds may reach the program's callback, and so waits until the share group is unlocked.
+template <typename Body>
+void enterDraw(Body body, const char* call = __builtin_FUNCTION()) noexcept {
+    enterFramebuffer(Access::Draw, body, call);
+    enter(
+        [](Context& context) {
+            if (context.inspector) context.inspector->deliver();
+        },
+        call);
+}
+
 void drawArrays(Context& context, const raster::DrawCall& call) {
-    if (prepareDraw(context, call)) context.renderer.queue().draw(call);
+    if (prepareDraw(context, call)) submit(context, call);
 }
 
 void drawElements(Context& context, raster::DrawCall&& call, const void* indices) {
@@ -74,7 +93,7 @@ void drawElements(Context& context, raster::DrawCall&& call, const void* indices
 
     if (buffer) call.indices.buffer = buffer->storage;
     call.indices.address = reinterpret_cast<uintptr_t>(indices);
-    context.renderer.queue().draw(call);
+    submit(context, call);
 }
 
 // The one rule that ANGLE_instanced_arrays has and EXT_instanced_arrays lacks.
@@ -103,14 +122,13 @@ void clear(Context& context, GLbitfield mask) {
     if ((mask & GL_DEPTH_BUFFER_BIT) && state.depthMask) command.depth = context.clearValues.depth;
     if (mask & GL_STENCIL_BUFFER_BIT) command.stencil = static_cast<uint8_t>(context.clearValues.stencil);
     context.renderer.useTarget(target);
-    context.renderer.queue().clear(command);
+    context.inspector ? context.inspector->clear(command, mask) : context.renderer.queue().clear(command);
 }
 
 }  // namespace
 
 void glDrawArrays(GLenum mode, GLint first, GLsizei count) noexcept {
-    enterFramebuffer(Access::Draw,
-                     [&](Context& context) { drawArrays(context, parseArrays(mode, first, count, 1)); });
+    enterDraw([&](Context& context) { drawArrays(context, parseArrays(mode, first, count, 1)); });
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void* indices) noexcept {
@@ -178,6 +196,7 @@ void glFinish() noexcept {
     enter([](Context& context) {
         context.renderer.queue().flush().wait();
         context.reportFaults();
+        if (context.inspector) context.inspector->atFinish();
     });
 }
 

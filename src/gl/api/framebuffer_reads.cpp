@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "gl/api/entry.h"
+#include "gl/inspect/inspector.h"
 
 namespace tessera::gl::api {
 namespace {
@@ -41,6 +42,7 @@ void readPixels(Context& context, const Box& box, GLenum format, GLenum type, st
                        rows.offsetOf(int64_t{area.left} - box.x, int64_t{area.bottom} - box.y);
     context.renderer.queue().readPixels(source, area, {layout, start, rows.stride});
     context.reportFaults();
+    if (context.inspector) context.inspector->atRead(source);
 }
 
 raster::Rect cornersOf(GLint x0, GLint y0, GLint x1, GLint y1) {

@@ -3,6 +3,7 @@
 
 #include "base/float_mode.h"
 #include "gl/api/entry.h"
+#include "gl/inspect/process_state.h"
 
 namespace tessera::gl::api {
 namespace {
@@ -29,6 +30,7 @@ std::unique_ptr<Executable> link(const LinkInput& input, std::string& log) {
     if (!input.vertex || !input.fragment) return nullptr;
 
     const ScopedFloatMode floatMode;
+    const raster::Stopwatch stopwatch(&inspect::glslNanoseconds);
     glsl::LinkResult result = glsl::link(*input.vertex, *input.fragment, input.attributeBindings);
     log = std::move(result.log);
     return result.program ? std::make_unique<Executable>(std::move(*result.program)) : nullptr;
@@ -51,7 +53,7 @@ void linkProgram(Context& context, GLuint name) {
     program.validated = false;
     if (linked) program.executable = std::move(executable);
     lock.unlock();
-    context.debug.sendCompilerLog(name, linked, log);
+    context.reportCompilerLog("program", name, linked, log);
 }
 
 std::span<const glsl::Attribute> activeAttributes(const Program& program) {

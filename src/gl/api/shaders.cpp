@@ -1,6 +1,7 @@
 // Shader objects.
 #include "base/float_mode.h"
 #include "gl/api/entry.h"
+#include "gl/inspect/process_state.h"
 
 namespace tessera::gl::api {
 namespace {
@@ -33,6 +34,7 @@ void compileShader(Context& context, GLuint name) {
 
     const glsl::CompileResult result = [&] {
         const ScopedFloatMode floatMode;
+        const raster::Stopwatch stopwatch(&inspect::glslNanoseconds);
         return glsl::compile(shader.stage, source);
     }();
 
@@ -40,7 +42,8 @@ void compileShader(Context& context, GLuint name) {
     shader.log = result.log;
     shader.compiled = result.shader;
     lock.unlock();
-    context.debug.sendCompilerLog(name, result.shader != nullptr, result.log);
+    context.reportCompilerLog(shader.stage == glsl::Stage::Vertex ? "vertex shader" : "fragment shader", name,
+                              result.shader != nullptr, result.log);
 }
 
 GLint queryShader(const Shader& shader, GLenum pname) {

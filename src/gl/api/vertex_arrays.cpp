@@ -45,6 +45,7 @@ void setConstant(GLuint index, const GLfloat* values, int count, const char* cal
         requirePointer("v", values);
         std::array<float, 4> constant{0, 0, 0, 1};
         std::copy_n(values, count, constant.begin());
+        context.vertices.constantsSet |= 1U << index;
         if (assignIfDifferent(context.vertices.constants[index], constant) && !array.suppliesValues()) {
             context.vertices.changed |= 1U << index;
         }

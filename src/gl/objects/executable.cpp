@@ -58,6 +58,7 @@ GLenum tokenOf(glsl::VariableType type) { return tokenOf(kVariableTypes, type); 
 Executable::Executable(glsl::Program program)
     : code_(std::make_shared<raster::ShaderProgram>(std::move(program.vertex), std::move(program.fragment))),
       attributes_(std::move(program.attributes)),
+      varyings_(std::move(program.varyings)),
       uniforms_(std::move(program.uniforms)),
       words_(program.uniformWords),
       samplers_(program.samplers, {BasicType::Sampler2D, TextureTarget::Flat}) {

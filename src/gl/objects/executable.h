@@ -44,6 +44,8 @@ public:
     GLint attributeLocation(std::string_view name) const;
     GLint uniformLocation(std::string_view name) const;
 
+    std::span<const glsl::VaryingComponent> varyings() const { return varyings_; }
+
     std::span<const glsl::Uniform> uniforms() const { return uniforms_; }
     // Null for a number that is not a location.
     const Location* findLocation(GLint location) const {
@@ -67,6 +69,7 @@ private:
     raster::ShaderProgramRef code_;
     std::vector<glsl::Attribute> attributes_;
     uint32_t attributeMask_ = 0;
+    std::vector<glsl::VaryingComponent> varyings_;
     std::vector<glsl::Uniform> uniforms_;
     std::vector<Location> locations_;  // The elements of each uniform in turn.
     std::vector<uint32_t> words_;

@@ -44,6 +44,8 @@ public:
     void sendCompilerLog(GLuint objectName, bool succeeded, std::string_view text) noexcept;
 
     void addRule(const MessageRule& rule);
+    // Whether the rules let such a message through.
+    bool wants(const MessageKind& kind) const;
 
     int groupDepth() const { return static_cast<int>(groups_.size()); }
     void pushGroup(GLenum source, GLuint id, std::string_view text);
@@ -61,8 +63,6 @@ private:
         DebugMessage opening;
         std::vector<MessageRule> rules;  // The last that matches decides.
     };
-
-    bool wants(const MessageKind& kind) const;
 
     std::vector<Group> groups_;  // Never empty.
 };

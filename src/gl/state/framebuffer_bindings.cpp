@@ -3,6 +3,19 @@
 namespace tessera::gl {
 namespace {
 
+const char* explain(GLenum status) {
+    switch (status) {
+        case GL_FRAMEBUFFER_UNDEFINED_OES: return "it is framebuffer 0, and the context has no surface";
+        case GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT: return "nothing is attached to it";
+        case GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS: return "its attachments differ in size";
+        case GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE_EXT:
+            return "its attachments differ in their number of samples";
+        default: return "an attachment is empty, or has a format that cannot be rendered to at that point";
+    }
+}
+
+}  // namespace
+
 FramebufferImages imagesOf(const DrawableBuffers& buffers) {
     FramebufferImages images{GL_FRAMEBUFFER_COMPLETE};
     if (!buffers.color) return images;
@@ -18,19 +31,6 @@ FramebufferImages imagesOf(const DrawableBuffers& buffers) {
     }
     return images;
 }
-
-const char* explain(GLenum status) {
-    switch (status) {
-        case GL_FRAMEBUFFER_UNDEFINED_OES: return "it is framebuffer 0, and the context has no surface";
-        case GL_FRAMEBUFFER_INCOMPLETE_MISSING_ATTACHMENT: return "nothing is attached to it";
-        case GL_FRAMEBUFFER_INCOMPLETE_DIMENSIONS: return "its attachments differ in size";
-        case GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE_EXT:
-            return "its attachments differ in their number of samples";
-        default: return "an attachment is empty, or has a format that cannot be rendered to at that point";
-    }
-}
-
-}  // namespace
 
 void FramebufferBindings::unbindEverywhere(const Framebuffer& framebuffer) {
     for (Side& side : sides_) {

@@ -14,6 +14,9 @@ inline constexpr Token<Access> kFramebufferTargets[] = {
     {GL_READ_FRAMEBUFFER_NV, Access::Read},
 };
 
+// Framebuffer 0, before glDrawBuffers has given its target a colour image.
+FramebufferImages imagesOf(const DrawableBuffers& buffers);
+
 // A context's framebuffer objects, its drawables, and which of them it draws to and reads from.
 class FramebufferBindings {
 public:

@@ -3,7 +3,6 @@
 #include <bit>
 
 namespace tessera::gl {
-namespace {
 
 raster::VertexInput inputOf(const AttributeArray& array, const std::array<float, 4>& constant) {
     if (!array.suppliesValues()) return {.constant = constant};
@@ -16,8 +15,6 @@ raster::VertexInput inputOf(const AttributeArray& array, const std::array<float,
         .divisor = array.divisor,
     };
 }
-
-}  // namespace
 
 void Renderer::useFixedState(const FixedState& state) {
     if (!fixedStateChanged_) return;

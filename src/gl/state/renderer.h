@@ -8,6 +8,8 @@
 
 namespace tessera::gl {
 
+raster::VertexInput inputOf(const AttributeArray& array, const std::array<float, 4>& constant);
+
 // A context's queue, with a memory of the state that it has been given, so that a draw passes on only what
 // has changed. The context's own state says when it changes. Another context may change a shared object, so
 // those are compared at each draw; the queue keeps alive what it was given, so an address identifies it.

@@ -13,6 +13,7 @@ struct VertexState {
     VertexArray* bound = defaultArray.get();  // Deleting a vertex array unbinds it, so it is always alive.
     std::shared_ptr<Buffer> arrayBuffer;
     std::array<std::array<float, 4>, kMaxAttributes> constants;
+    uint32_t constantsSet = 0;  // A bit for each that the program has ever set.
 
     // A bit for each attribute that has changed since a draw last used it.
     uint32_t changed = ~0U;

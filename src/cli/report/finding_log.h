@@ -1,0 +1,31 @@
+#pragma once
+
+#include <map>
+
+#include "report/output.h"
+
+namespace tessera::cli {
+
+// --explain: shows each finding once, and counts its repeats.
+class FindingLog {
+public:
+    explicit FindingLog(const Output& output) : output_(output) {}
+
+    void add(uint64_t frame, const report::Finding& finding);
+    void summarize() const;
+
+private:
+    struct Entry {
+        std::string heading;
+        std::string cause;
+        uint64_t repeats = 0;
+    };
+
+    void show(uint64_t frame, const report::Finding& finding, const std::string& heading) const;
+
+    const Output& output_;
+    std::vector<Entry> entries_;  // In the order of showing.
+    std::map<std::string, std::map<std::string, size_t>> entryByKindAndText_;
+};
+
+}  // namespace tessera::cli

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <map>
+
+#include "raster/queue.h"
+
+namespace tessera::gl::inspect {
+
+// Which depth buffers have been cleared in this frame.
+class DepthClears {
+public:
+    struct Record {
+        std::optional<float> value;  // None if glDepthMask kept the clear from happening.
+        bool inEarlierFrame = false;
+    };
+
+    // `asksForDepth` is what glClear was told, and `clear` what came of it.
+    void add(const raster::Target& target, const raster::Clear& clear, bool asksForDepth) {
+        if (!target.depth) return;
+        const auto found = records_.find(target.depth);
+        const bool isCurrent = found != records_.end() && !found->second.inEarlierFrame;
+        if (clear.depth || (asksForDepth && !isCurrent))
+            records_[target.depth] = {clear.depth};
+        else if (clear.color && !isCurrent)
+            records_.erase(target.depth);
+    }
+
+    // A program may read pixels in the middle of a picture, so without a swap only a clear of the colours
+    // shows that it has begun another.
+    void endFrame(bool swapped) {
+        std::erase_if(records_, [&](const auto& entry) { return swapped || entry.first.expired(); });
+        for (auto& [image, record] : records_) record.inEarlierFrame = true;
+    }
+
+    const Record* find(const raster::ImageRef& depth) const {
+        const auto found = records_.find(depth);
+        return found == records_.end() ? nullptr : &found->second;
+    }
+
+private:
+    std::map<std::weak_ptr<raster::Image>, Record, std::owner_less<>> records_;
+};
+
+}  // namespace tessera::gl::inspect
