@@ -24,7 +24,7 @@ struct Point {
 // What the launcher wants from now on.
 struct Request {
     bool findings = false;
-    bool frames = false;  // The next four are parts of a Frame.
+    bool frames = false;  // The next five are parts of a Frame.
     bool color = false;
     bool depth = false;
     bool overdraw = false;

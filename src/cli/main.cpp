@@ -73,15 +73,16 @@ void addReportOptions(CLI::App& run, ReportOptions& options) {
 
 CLI::App& addShaderCommand(CLI::App& app, ShaderOptions& options) {
     CLI::App& shader = *app.add_subcommand("shader", "Compile and link shaders, and show their errors");
-    // Without allow_extra_args(), brackets in a name do not make it a list.
-    const auto addFiles = [&](const char* name, std::vector<std::string>& files, const char* help) {
-        return shader.add_option(name, files, help)->allow_extra_args(false)->type_name("FILE");
-    };
-    addFiles("FILE", options.files, "Named *.vert, *.vs or *.vsh, or *.frag, *.fs or *.fsh; .glsl may follow")
-        ->type_name("")
-        ->expected(0, 1 << 20);
-    addFiles("--vertex", options.vertexFiles, "A vertex shader of any name");
-    addFiles("--fragment", options.fragmentFiles, "A fragment shader of any name");
+    shader
+        .add_option("FILE", options.files,
+                    "Named *.vert, *.vs or *.vsh, or *.frag, *.fs or *.fsh; .glsl may follow")
+        ->type_name("");
+    shader.add_option("--vertex", options.vertexFiles, "A vertex shader of any name")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
+    shader.add_option("--fragment", options.fragmentFiles, "A fragment shader of any name")
+        ->allow_extra_args(false)
+        ->type_name("FILE");
     shader.add_flag("--ir", options.printIr, "Print the optimized IR of each linked pair");
     shader.footer(
         "A stage's only file is linked with every file of the other; otherwise files pair up by name.\n"

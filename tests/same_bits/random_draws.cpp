@@ -163,7 +163,8 @@ void printScene(int seed) {
 }  // namespace
 }  // namespace tessera::test
 
+// random-draws [END_SEED [FIRST_SEED]]
 int main(int argc, char** argv) {
     const int scenes = argc > 1 ? std::stoi(argv[1]) : 100;
-    for (int seed = 0; seed < scenes; seed++) tessera::test::printScene(seed);
+    for (int seed = argc > 2 ? std::stoi(argv[2]) : 0; seed < scenes; seed++) tessera::test::printScene(seed);
 }

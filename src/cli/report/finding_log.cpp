@@ -60,6 +60,7 @@ void FindingLog::add(uint64_t frame, const report::Finding& finding) {
         "frame " + std::to_string(frame) + (finding.draw.number == 0 ? "" : ", " + textOf(finding.draw));
     texts.emplace(text, entries_.size());
     entries_.push_back({heading, finding.cause + (isGlError(finding) ? " in " + finding.subject : "")});
+    onlyNotes_ &= finding.level == report::Level::Note;
     show(frame, finding, heading);
 }
 
@@ -82,7 +83,6 @@ void FindingLog::show(uint64_t frame, const report::Finding& finding, const std:
 }
 
 void FindingLog::summarize() const {
-    if (entries_.empty() && !output_.isJson()) output_.write("tessera: --explain found nothing to report\n");
     for (size_t i = 0; i < entries_.size(); i++) {
         const Entry& entry = entries_[i];
         if (entry.repeats == 0) continue;
@@ -93,6 +93,9 @@ void FindingLog::summarize() const {
                                     entry.heading.c_str(), entry.cause.c_str()));
         }
     }
+    if (output_.isJson() || !onlyNotes_) return;
+    output_.write(entries_.empty() ? "tessera: --explain found nothing to report\n"
+                                   : "tessera: no errors or warnings; a note matters only if you expected to see that draw\n");
 }
 
 }  // namespace tessera::cli

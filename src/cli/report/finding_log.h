@@ -24,6 +24,7 @@ private:
     void show(uint64_t frame, const report::Finding& finding, const std::string& heading) const;
 
     const Output& output_;
+    bool onlyNotes_ = true;
     std::vector<Entry> entries_;  // In the order of showing.
     std::map<std::string, std::map<std::string, size_t>> entryByKindAndText_;
 };

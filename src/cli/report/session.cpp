@@ -27,7 +27,7 @@ report::Request Session::receive(pid_t process, std::string_view bytes) {
         fail(error.what());
     }
     return {.findings = options_.explain,
-            .frames = options_.wantsFrames(),
+            .frames = true,
             .color = !options_.capture.empty(),
             .depth = options_.depth,
             .overdraw = options_.overdraw,

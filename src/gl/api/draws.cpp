@@ -132,26 +132,22 @@ void glDrawArrays(GLenum mode, GLint first, GLsizei count) noexcept {
 }
 
 void glDrawElements(GLenum mode, GLsizei count, GLenum type, const void* indices) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) {
-        drawElements(context, parseElements(mode, count, type, 1), indices);
-    });
+    enterDraw([&](Context& context) { drawElements(context, parseElements(mode, count, type, 1), indices); });
 }
 
 void glDrawArraysInstancedEXT(GLenum mode, GLint start, GLsizei count, GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) {
-        drawArrays(context, parseArrays(mode, start, count, primcount));
-    });
+    enterDraw([&](Context& context) { drawArrays(context, parseArrays(mode, start, count, primcount)); });
 }
 
 void glDrawElementsInstancedEXT(GLenum mode, GLsizei count, GLenum type, const void* indices,
                                 GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) {
+    enterDraw([&](Context& context) {
         drawElements(context, parseElements(mode, count, type, primcount), indices);
     });
 }
 
 void glDrawArraysInstancedANGLE(GLenum mode, GLint first, GLsizei count, GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) {
+    enterDraw([&](Context& context) {
         const raster::DrawCall call = parseArrays(mode, first, count, primcount);
         requirePerVertexArray(context);
         drawArrays(context, call);
@@ -160,7 +156,7 @@ void glDrawArraysInstancedANGLE(GLenum mode, GLint first, GLsizei count, GLsizei
 
 void glDrawElementsInstancedANGLE(GLenum mode, GLsizei count, GLenum type, const void* indices,
                                   GLsizei primcount) noexcept {
-    enterFramebuffer(Access::Draw, [&](Context& context) {
+    enterDraw([&](Context& context) {
         raster::DrawCall call = parseElements(mode, count, type, primcount);
         requirePerVertexArray(context);
         drawElements(context, std::move(call), indices);

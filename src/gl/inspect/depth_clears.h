@@ -18,7 +18,9 @@ public:
     void add(const raster::Target& target, const raster::Clear& clear, bool asksForDepth) {
         if (!target.depth) return;
         const auto found = records_.find(target.depth);
-        const bool isCurrent = found != records_.end() && !found->second.inEarlierFrame;
+        const bool isNew = found == records_.end();
+        if (isNew) std::erase_if(records_, [](const auto& entry) { return entry.first.expired(); });
+        const bool isCurrent = !isNew && !found->second.inEarlierFrame;
         if (clear.depth || (asksForDepth && !isCurrent))
             records_[target.depth] = {clear.depth};
         else if (clear.color && !isCurrent)
@@ -28,7 +30,7 @@ public:
     // A program may read pixels in the middle of a picture, so without a swap only a clear of the colours
     // shows that it has begun another.
     void endFrame(bool swapped) {
-        std::erase_if(records_, [&](const auto& entry) { return swapped || entry.first.expired(); });
+        if (swapped) records_.clear();
         for (auto& [image, record] : records_) record.inEarlierFrame = true;
     }
 

@@ -67,6 +67,22 @@ bool weighsByAlpha(const raster::BlendEquation& equation) {
             equation.destination == BlendFactor::One);
 }
 
+std::optional<report::Finding> explainNoColorWrites(const raster::DrawCommand& draw, bool writesOthers) {
+    const bool masked = draw.state.blend.writeMask == 0;
+    if (!masked && draw.target.colors[0] && draw.program->fragment().colorOutputs == 0) {
+        if (writesOthers)
+            return note(
+                "no-color-output",
+                "the fragment shader does not write gl_FragColor, so only depth or stencil can change");
+        return warning("no-color-output", "the fragment shader does not write gl_FragColor");
+    }
+    if (writesOthers) return {};
+    return warning("no-writes",
+                   formatted("%s, and neither depth nor stencil is written",
+                             masked ? "glColorMask is all GL_FALSE"
+                                    : "the shader writes to no colour buffer that is being drawn to"));
+}
+
 }  // namespace
 
 std::vector<raster::ImageRef> writtenColors(const raster::DrawCommand& draw) {
@@ -106,31 +122,23 @@ std::optional<report::Finding> explainFailedTests(const ObservedDraw& draw, cons
 
 std::optional<report::Finding> explainSameColors(const ObservedDraw& draw, raster::Probe& probe) {
     const raster::DrawCommand& command = draw.command;
+    const raster::DepthStencilKey tests(command.state, command.target);
+    const bool writesOthers = tests.writesDepth || tests.writesStencil();
     const size_t outputs = writtenColors(command).size();
-    if (outputs == 0) {
-        const raster::DepthStencilKey tests(command.state, command.target);
-        const bool wantsColor = command.state.blend.writeMask != 0 && command.target.colors[0];
-        if (wantsColor && command.program->fragment().colorOutputs == 0 && !tests.writesDepth &&
-            !tests.writesStencil())
-            return warning("no-color-output", "the fragment shader does not write gl_FragColor");
-        if (tests.writesDepth || tests.writesStencil()) return {};
-        return warning("no-writes",
-                       command.state.blend.writeMask == 0
-                           ? "glColorMask is all GL_FALSE, and neither depth nor stencil is written"
-                           : "the shader writes to no colour buffer that the framebuffer has, and "
-                             "neither depth nor stencil is written");
-    }
-    const std::string hint = zeroUniformsHint(draw.executable(), false);
-    if (outputs == 1 && command.target.colors[0] && weighsByAlpha(command.state.blend.color) &&
-        !probe.passes(command, {command.untested(), raster::StandIn::Visible})) {
+    if (outputs == 0) return explainNoColorWrites(command, writesOthers);
+
+    const std::string rest = (writesOthers ? ", though depth or stencil may have changed" : "") +
+                             zeroUniformsHint(draw.executable(), false);
+    if (outputs == 1 && (command.program->fragment().colorOutputs & 1) != 0 && command.target.colors[0] &&
+        weighsByAlpha(command.state.blend.color) &&
+        !probe.passes(command, {command.untested(), raster::StandIn::Visible}))
         return note("zero-alpha",
-                    "no fragment has alpha above 0, and GL_BLEND is on with GL_SRC_ALPHA" + hint);
-    }
+                    "no fragment has alpha above 0, and GL_BLEND is on with GL_SRC_ALPHA" + rest);
     const bool masked = command.state.blend.writeMask != raster::kAllChannels;
     return note("same-color",
-                formatted("fragments passed, but%s%s each left the colour that was already there%s",
+                formatted("fragments passed, but%s%s the colours are those that were already there%s",
                           draw.context.fixed.blending ? " after blending" : "",
-                          masked ? " through glColorMask" : "", hint.c_str()));
+                          masked ? " through glColorMask" : "", rest.c_str()));
 }
 
 }  // namespace tessera::gl::inspect

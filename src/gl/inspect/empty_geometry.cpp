@@ -178,7 +178,7 @@ Explanation explainNoFragments(const ObservedDraw& draw, const Census& census, r
                     formatted("the scissor box, %s, lies outside the viewport; GL_SCISSOR_TEST is on",
                               boxText(draw.context.fixed.scissor).c_str()));
     }
-    return explainNoCoverage(draw, census);
+    return census.notFinite == 0 ? explainNoCoverage(draw, census) : Explanation();
 }
 
 }  // namespace tessera::gl::inspect

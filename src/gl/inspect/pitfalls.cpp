@@ -45,7 +45,7 @@ std::string whyIncomplete(const Texture& texture) {
     for (int mip = 0; mip < texture.chainLength(); mip++) {
         for (int face = 0; face < texture.faces(); face++) {
             if (texture.level({mip, face}).matches(*base.format, base.extent.atLevel(mip))) continue;
-            const std::string fault = whyLevelIsWrong(texture, {mip, face});
+            std::string fault = whyLevelIsWrong(texture, {mip, face});
             if (mip == 0) return fault;
             return formatted(
                 "GL_TEXTURE_MIN_FILTER asks for mipmaps, as it does by default, but %s; call "

@@ -1,6 +1,7 @@
 #include "raster/probe/meter.h"
 
 #include <bit>
+#include <ctime>
 #include <utility>
 
 #include "raster/probe/shaded_chunk.h"
@@ -11,11 +12,12 @@ namespace {
 
 // Charges the time since this thread's last switch to the counter that was running, and returns that counter.
 Counter* switchTo(Counter* next) {
-    using Clock = std::chrono::steady_clock;
     [[gnu::tls_model("initial-exec")]] static constinit thread_local Counter* running = nullptr;
-    [[gnu::tls_model("initial-exec")]] static constinit thread_local Clock::time_point since;
-    const Clock::time_point now = Clock::now();
-    if (running) *running += std::chrono::nanoseconds(now - since).count();
+    [[gnu::tls_model("initial-exec")]] static constinit thread_local uint64_t since = 0;
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    const uint64_t now = time.tv_sec * uint64_t{1'000'000'000} + time.tv_nsec;
+    if (running) *running += now - since;
     since = now;
     return std::exchange(running, next);
 }

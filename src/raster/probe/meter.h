@@ -2,7 +2,6 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -33,7 +32,8 @@ using DrawMeterRef = std::shared_ptr<DrawMeter>;
 // The time that this process has spent on making kernels.
 inline constinit Counter kernelNanoseconds = 0;
 
-// Adds the time for which it lives to a counter, less that of any stopwatches made within it.
+// Adds the CPU time that its thread uses while it lives to a counter, less that of any stopwatches made
+// within it.
 class Stopwatch {
 public:
     explicit Stopwatch(Counter* nanoseconds) : total_(nanoseconds) {
