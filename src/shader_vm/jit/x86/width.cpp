@@ -10,7 +10,7 @@ namespace tessera::vm::jit::x86 {
 namespace {
 
 constexpr int kShortKernel = 30;       // The core overlaps the items of a shorter one by itself.
-constexpr int kMostWorkForFour = 700;  // Wider code would outgrow the cache of decoded instructions.
+constexpr int kMostWorkForFour = 800;  // Wider code would outgrow the cache of decoded instructions.
 constexpr int kMostWorkForTwo = 2500;
 constexpr int kManyLocals = 128;
 
@@ -27,13 +27,18 @@ int chooseWidth(const Schedule& schedule, int localWords, Isa isa) {
     const bool loops = uses([](Op op) { return op == Op::Loop; });
 
     if ((work < kShortKernel && !loops) || localWords > kManyLocals) return vectorsPerItem(isa);
-    if (work > kMostWorkForTwo || 3 * elapsed < 4 * work) return 1;
+    // A fetch waits longer than its timing says: on a branch, on a general register and on the cache.
+    const bool fetches = uses(isGridFetch);
+    if (work > kMostWorkForTwo || (3 * elapsed < 4 * work && !fetches)) return 1;
     if (work > kMostWorkForFour) return 2;
     if (loops) return 4;
-    if (isa == Isa::Avx2) return work > 3 * kShortKernel && elapsed > 3 * work ? 4 : 2;
     // The addresses of four items' quads are more than the general registers hold.
     const bool loadsQuads = uses([](Op op) { return op == Op::LoadQuads; });
-    return elapsed >= 2 * work && !loadsQuads ? 4 : 2;
+    const bool waits = elapsed >= 2 * work;
+    if (isa == Isa::Avx512) return (waits || fetches) && !loadsQuads ? 4 : 2;
+    // With AVX2's few registers, four fetches' results spill.
+    const bool gains = fetches ? elapsed > 3 * work : waits && !loadsQuads;
+    return gains && work > 2 * kShortKernel ? 4 : 2;
 }
 
 }  // namespace tessera::vm::jit::x86
