@@ -5,6 +5,7 @@
 
 #include <cerrno>
 #include <fstream>
+#include <thread>
 
 #include "jit/support.h"
 
@@ -66,6 +67,28 @@ TEST_P(CodeMemory, WhenRefusedOldKernelsRunAndNewOnesAreInterpreted) {
                works(*compile(storeLaneIndex(), Backend::Jit, GetParam().isa));
     };
     EXPECT_EXIT(_exit(survivesRefusal() ? 0 : 1), testing::ExitedWithCode(0), "");
+}
+
+TEST_P(CodeMemory, AKernelWidensWhileOtherThreadsRunIt) {
+    constexpr int kSteps = 100;  // One long chain, which gains from any width.
+    const Program program = build([] {
+        I32 sum = load<I32>(argument(0, kItemBytes));
+        for (int step = 0; step < kSteps; ++step) sum = sum + laneIndex();
+        store(argument(0, kItemBytes), sum);
+    });
+    const auto kernel = jit::compile(program, GetParam().isa);
+    const size_t narrowBytes = mappedBytes("r-x");
+    const auto runOften = [&] {
+        constexpr int kItems = 7;
+        constexpr int kCalls = jit::kItemsBeforeWidening / kItems;
+        std::array<int, size_t{kItems} * kLanes> words{};
+        for (int call = 0; call < kCalls; ++call) run(*kernel, {words.data()}, kItems);
+        for (int i = 0; i < std::ssize(words); ++i) ASSERT_EQ(words[i], kCalls * kSteps * (i % kLanes));
+    };
+    std::thread other(runOften);
+    runOften();
+    other.join();
+    EXPECT_GT(mappedBytes("r-x"), narrowBytes);
 }
 
 INSTANTIATE_TEST_SUITE_P(Jit, CodeMemory, kTargets, targetName);

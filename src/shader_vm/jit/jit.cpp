@@ -2,6 +2,7 @@
 
 #if defined(__x86_64__)
 
+#include <atomic>
 #include <new>
 
 #include "shader_vm/jit/code_memory.h"
@@ -65,12 +66,58 @@ std::unique_ptr<Kernel> generate(Schedule plan, int localWords, Isa isa, int wid
     return kernel;
 }
 
+// Wide code takes several times as long to compile, and many kernels see only a few items in their life.
+// This one starts narrow. The thread that runs its kItemsBeforeWidening-th item compiles it again.
+class WideningKernel final : public Kernel {
+public:
+    WideningKernel(std::unique_ptr<Kernel> narrow, Schedule plan, int localWords, Isa isa, int width)
+        : narrow_(std::move(narrow)),
+          plan_(std::move(plan)),
+          localWords_(localWords),
+          isa_(isa),
+          width_(width) {}
+
+    bool overlapsItems() const override { return true; }
+
+    bool run(const Arguments& arguments, size_t items) const override {
+        if (const Kernel* kernel = settled_.load(std::memory_order_acquire))
+            return kernel->run(arguments, items);
+        const size_t before = itemsRun_.fetch_add(items, std::memory_order_relaxed);
+        if (before < kItemsBeforeWidening && before + items >= kItemsBeforeWidening) widen();
+        return narrow_->run(arguments, items);
+    }
+
+private:
+    void widen() const {
+        try {
+            wide_ = generate(std::move(plan_), localWords_, isa_, width_);
+        } catch (const std::bad_alloc&) {
+            wide_ = nullptr;  // The narrow code gives the same bits.
+        }
+        settled_.store(wide_ ? wide_.get() : narrow_.get(), std::memory_order_release);
+    }
+
+    std::unique_ptr<Kernel> narrow_;  // Stays, since other threads may be running it.
+    mutable std::unique_ptr<Kernel> wide_;
+    mutable std::atomic<const Kernel*> settled_ = nullptr;
+    mutable std::atomic<size_t> itemsRun_ = 0;
+    mutable Schedule plan_;
+    int localWords_;
+    Isa isa_;
+    int width_;
+};
+
 }  // namespace
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa) {
     Schedule plan = schedule(program);
     const int width = x86::chooseWidth(plan, program.localWords, isa);
-    return generate(std::move(plan), program.localWords, isa, width);
+    const int oneItem = x86::vectorsPerItem(isa);
+    if (width <= oneItem) return generate(std::move(plan), program.localWords, isa, width);
+    std::unique_ptr<Kernel> narrow = generate(plan, program.localWords, isa, oneItem);
+    if (!narrow) return nullptr;
+    return std::make_unique<WideningKernel>(std::move(narrow), std::move(plan), program.localWords, isa,
+                                            width);
 }
 
 std::unique_ptr<Kernel> compile(const Program& program, Isa isa, int width) {
