@@ -68,16 +68,15 @@ void GridEncoder::emitFetch(GridFetch shape, std::span<const Operand> operands) 
     auto next = operands.begin();
     fetch.shape = shape;
     for (int i = 0; i < shape.results(); ++i) fetch.results[i] = as_.vector(next++->reg);
-    for (Vector& temporary : fetch.temporaries) temporary = as_.vector(next++->reg);
-    for (Xbyak::Reg64& temporary : fetch.generals) temporary = Assembler::general(next++->reg);
-    for (int i = 0; i < GridFetch::maskTemporaries(as_.isa()); ++i)
-        fetch.masks[i] = Assembler::mask(next++->reg);
+    for (int i = 0; i < shape.vectorTemporaries(); ++i) fetch.temporaries[i] = as_.vector(next++->reg);
+    for (int i = 0; i < shape.generalTemporaries(); ++i) fetch.generals[i] = Assembler::general(next++->reg);
+    for (int i = 0; i < shape.maskTemporaries(); ++i) fetch.masks[i] = Assembler::mask(next++->reg);
     fetch.grids = as_.placeOf(*next++);
     fetch.near = as_.vector(next++->reg);
     fetch.far = shape.is2x2 ? as_.vector(next++->reg) : fetch.near;
     if (shape.hasGridNumbers) fetch.numbers = as_.vector(next->reg);
 
-    if (as_.isWide()) {
+    if (shape.triesWindow) {
         fetchWindow(fetch);
     } else {
         fetchByQuads(fetch);
@@ -93,7 +92,7 @@ void GridEncoder::emitOutOfLine() {
     if (any(&GridFetch::is2x2)) emitWordLoads();
     if (any(&GridFetch::hasGridNumbers)) emitLaneLoop();
     for (Fetch& fetch : fetches_) {
-        if (as_.isWide()) {
+        if (fetch.shape.triesWindow) {
             as_.L(fetch.byQuads);
             fetchByQuads(fetch);
             as_.jmp(fetch.done, kNear);
@@ -261,7 +260,7 @@ void GridEncoder::loadWords(const Fetch& fetch, int corner, const Vector& result
 // The first row's pairs start at the near point, and the second's end at the far one.
 void GridEncoder::loadPairs(const Fetch& fetch, int row) {
     const Vector& firstLanes = fetch.temporaries[0];
-    const Vector& lastLanes = fetch.temporaries[1];
+    const Vector& lastLanes = fetch.results[2 * row + 1];
     const auto pairOf = [&](int lane) { return laneAddress(fetch, 3 * row, lane, -4 * row); };
     for (int lane = 0; lane < as_.lanes(); lane += 2) {
         const Vector& pairs = lane % 4 == 0 ? firstLanes : lastLanes;
@@ -292,7 +291,7 @@ void GridEncoder::fetchByQuads(Fetch& fetch) {
 // Goes on from where fetchByQuads() gave up.
 void GridEncoder::fetchByWords(Fetch& fetch) {
     as_.L(fetch.byWords);
-    const Vector& differenceInX = fetch.temporaries[1];
+    const Vector& differenceInX = fetch.results[0];
     const Vector scratch = as_.scratchVector();
     as_.bitXor(differenceInX, fetch.near, fetch.far);
     as_.bitAnd(differenceInX, differenceInX, constantWord(kLowHalf));

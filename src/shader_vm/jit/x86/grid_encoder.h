@@ -34,8 +34,8 @@ private:
     struct Fetch {
         GridFetch shape;
         std::array<Vector, 4> results;
-        std::array<Vector, GridFetch::kVectorTemporaries> temporaries;
-        std::array<Xbyak::Reg64, GridFetch::kGeneralTemporaries> generals;
+        std::array<Vector, 4> temporaries;
+        std::array<Xbyak::Reg64, 3> generals;
         std::array<Xbyak::Opmask, 2> masks;
         Xbyak::RegExp grids;
         Vector near;  // The point (x0, y0).

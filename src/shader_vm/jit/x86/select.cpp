@@ -21,6 +21,12 @@ std::vector<uint8_t> findVarying(const Schedule& schedule) {
     return varies;
 }
 
+// Quads that are loaded from different places seldom fetch from one window.
+bool hasUnrelatedQuads(const Schedule& schedule) {
+    return std::any_of(schedule.code.begin(), schedule.code.end(),
+                       [](const Instruction& instruction) { return instruction.op == Op::LoadQuads; });
+}
+
 }  // namespace
 
 Selector::Selector(const Schedule& schedule, int localWords, Isa isa, int width)
@@ -29,6 +35,7 @@ Selector::Selector(const Schedule& schedule, int localWords, Isa isa, int width)
       width_(width),
       partsPerItem_(vectorsPerItem(isa)),
       partCount_(std::max(width, partsPerItem_)),
+      triesWindows_(isa == Isa::Avx512 && !hasUnrelatedQuads(schedule)),
       out_(isa, (partCount_ + partsPerItem_) * schedule.code.size()),
       values_(partCount_ * schedule.code.size()),
       varies_(findVarying(schedule)) {}

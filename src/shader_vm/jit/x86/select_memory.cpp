@@ -172,28 +172,29 @@ Operand Selector::gatherRow(const Instruction& access) {
 
 // Four blocks share a cache line, so the items of a round take turns at the rows. The taps of a filter lie
 // together, so only the first asks. Mipmaps gain nothing.
-int Selector::rowsToPrefetch(Id id) {
+uint8_t Selector::rowsToPrefetch(Id id) {
     const Instruction& access = instruction(id);
     if (!isConstant(value(access.args[1]))) return 0;
     if (firstFetches_.try_emplace({access.op, access.args[0], access.imm}, id).first->second != id) return 0;
     int rows = 0;
     for (int row = item(); row < 4; row += partCount_ / partsPerItem_) rows |= 1 << row;
-    return rows >> firstLane() / 4;
+    return static_cast<uint8_t>(rows >> firstLane() / 4);
 }
 
 Operand Selector::gatherGrid(Id id) {
     const Instruction& access = instruction(id);
     const Operand number = value(access.args[1]);
-    const GridFetch shape{access.op == Op::GatherGrid2x2, !isConstant(number), rowsToPrefetch(id)};
+    const GridFetch shape{access.op == Op::GatherGrid2x2, !isConstant(number), triesWindows_,
+                          rowsToPrefetch(id)};
 
     std::vector<Operand> operands;
     operands.reserve(20);
     const auto addResults = [&](Bank bank, int count) {
         while (count-- > 0) operands.push_back(out_.newResult(bank));
     };
-    addResults(Bank::Vector, shape.results() + GridFetch::kVectorTemporaries);
-    addResults(Bank::General, GridFetch::kGeneralTemporaries);
-    addResults(Bank::Mask, GridFetch::maskTemporaries(out_.isa()));
+    addResults(Bank::Vector, shape.results() + shape.vectorTemporaries());
+    addResults(Bank::General, shape.generalTemporaries());
+    addResults(Bank::Mask, shape.maskTemporaries());
     const int32_t gridOffset = shape.hasGridNumbers ? 0 : number.offset * static_cast<int32_t>(sizeof(Grid));
     operands.push_back(plainAddress(access.args[0], access.imm + gridOffset));
     operands.push_back(inRegister(access.args[2]));

@@ -79,7 +79,7 @@ private:
     void storeMask(const Instruction& access);
     Operand gather(const Operand& base, const Operand& byteOffsets);
     Operand gatherRow(const Instruction& access);
-    int rowsToPrefetch(Id id);
+    uint8_t rowsToPrefetch(Id id);
     Operand gatherGrid(Id id);
     Operand localAddress(int64_t word) const;
     Operand localOffsets(Id index);
@@ -94,6 +94,7 @@ private:
     int width_;
     int partsPerItem_;
     int partCount_;  // In a round of the widest loop over items.
+    bool triesWindows_;
     int part_ = 0;
     Emitter out_;
     Operand arguments_;
