@@ -58,8 +58,8 @@ std::string whyNoContext(const std::string& program, const Ending& ending,
     if (ending.status != 0 && getVariable("DISPLAY").empty() && getVariable("WAYLAND_DISPLAY").empty())
         return "There is no display; if it needs one, start it with `xvfb-run tessera run`.";
     return "If it drew anything, it probably used GLX, desktop OpenGL, OpenGL ES 3 or its own copy of "
-           "libEGL; "
-           "look for an option that selects EGL and OpenGL ES 2.0.";
+           "libEGL; look for an option that selects EGL and OpenGL ES 2.0. If it could not open its window, "
+           "try TESSERA_LENIENT_CONFIGS=1.";
 }
 
 }  // namespace tessera::cli

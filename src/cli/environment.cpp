@@ -36,7 +36,6 @@ std::vector<std::string> steerToolkits() {
         {"GST_GL_PLATFORM", "egl"},
         {"WAFFLE_PLATFORM", wafflePlatform()},
         {"ELM_ACCEL", "gl"},
-        {"TESSERA_LENIENT_CONFIGS", "1"},
     };
     std::vector<std::string> overridden;
     for (const auto& [name, value] : wanted) {

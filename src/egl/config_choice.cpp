@@ -46,8 +46,7 @@ Criteria defaultCriteria() {
 }
 
 // Some programs can draw with ES 2.0, but fall back to it only when a context fails, and give up when there
-// is no config for the ES version that they name first. `tessera run` asks for this departure from the
-// standard.
+// is no config for the ES version that they name first. This is not standard, so it is opt-in.
 EGLint withAnyEsAsEs2(EGLint apis) {
     constexpr EGLint kOtherVersions = EGL_OPENGL_ES_BIT | EGL_OPENGL_ES3_BIT;
     const char* lenient = std::getenv("TESSERA_LENIENT_CONFIGS");

@@ -97,8 +97,7 @@ class Environment(unittest.TestCase):
         seen = environment_after()
         for name, value in [("SDL_VIDEO_X11_FORCE_EGL", "1"), ("SDL_RENDER_DRIVER", "opengles2"),
                             ("GDK_DEBUG", "gl-gles,gl-egl"), ("QT_XCB_GL_INTEGRATION", "xcb_egl"),
-                            ("GST_GL_API", "gles2"), ("GST_GL_PLATFORM", "egl"), ("ELM_ACCEL", "gl"),
-                            ("TESSERA_LENIENT_CONFIGS", "1")]:
+                            ("GST_GL_API", "gles2"), ("GST_GL_PLATFORM", "egl"), ("ELM_ACCEL", "gl")]:
             self.assertEqual(seen[name], value)
 
     def test_waffle_follows_the_display(self) -> None:
