@@ -18,6 +18,7 @@ constexpr int kMaxVariableWords = 1 << 14;  // Scalar components in one variable
 constexpr int kMaxLiveWords = 1 << 18;      // In all the variables that exist at one time.
 constexpr int kMaxLocalWords = 1 << 15;     // In all of a stage's arrays that are kept in memory.
 constexpr int kMaxInstructions = 1 << 18;   // In one stage, after inlining and unrolling.
+constexpr int kMaxLookups = 1 << 11;        // Likewise. In a draw, each becomes hundreds of instructions.
 constexpr int kMaxLoweringSteps = 1 << 22;  // Bounds the work on code that emits no instructions.
 
 }  // namespace tessera::glsl

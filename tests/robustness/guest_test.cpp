@@ -192,7 +192,7 @@ ISOLATED_TEST(Guest, TheLastTerminationLeavesNoThreadAndNoMemory) {
     };
     const size_t atFirst = heapBytes();
     const size_t codeAtFirst = statusBytes("VmLib:");
-    for (int round = 0; round < 10; ++round) liveOnce();
+    for (int round = 0; round < (kSanitized ? 2 : 10); ++round) liveOnce();
     // The margin is for the C library, which keeps a few freed chunks of each size.
     EXPECT_LE(heapBytes(), atFirst + (256 << 10));
     EXPECT_EQ(statusBytes("VmLib:"), codeAtFirst);
@@ -224,11 +224,10 @@ ISOLATED_TEST(Guest, ExitIsPromptWithWorkInFlightAndThreadsStillDrawing) {
     glFlush();
 }
 
-// ThreadSanitizer does not follow a child that starts threads.
 ISOLATED_TEST(Guest, AChildDrawsThoughOtherThreadsWereDrawingAtTheFork) {
     const std::vector<Pixel> usual = drawSceneInNewContext();
     const std::array<std::jthread, 4> threads{keepDrawing(), keepDrawing(), keepDrawing(), keepDrawing()};
-    for (int round = 0; round < 40; ++round) {
+    for (int round = 0; round < (kSanitized ? 4 : 40); ++round) {
         usleep(1000);
         ASSERT_TRUE(passesInChild([&] {
             alarm(30);

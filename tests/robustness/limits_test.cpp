@@ -33,11 +33,14 @@ ISOLATED_TEST(Limits, AShaderOverOneIsRefusedPromptlyAndTheLogNamesIt) {
         {"void main() " + chain("{", 100000) + chain("}", 100000), "nesting"},
         {"#define M0 ;\n" + chain("#define M@ M$ M$\n", 40) + "void main() { M40 }", "macro expansion"},
         {"void f0() {}" + chain("void f@() { f$(); f$(); }", 40) + "void main() { f40(); }", "inline"},
+        {"uniform sampler2D s; void f0() { gl_Position = texture2D(s, gl_Position.xy); }" +
+             chain("void f@() { f$(); f$(); }", 14) + "void main() { f14(); }",
+         "texture lookups"},
         {"void main() { float a[1000000000]; }", "components in one variable"},
     };
     for (const auto& [source, limit] : cases) {
         const double start = cpuSeconds();
-        const std::string& vertex = source;
+        const std::string& vertex = source;  // A lambda cannot capture a structured binding.
         EXPECT_THAT([&] { useProgram(vertex, kAllGreen); },
                     testing::ThrowsMessage<std::runtime_error>(
                         testing::AllOf(HasSubstr("the limit of"), HasSubstr(limit))));
@@ -54,7 +57,7 @@ TEST(Limits, ALargeShaderWithinThemIsDrawnInSeconds) {
         chain("if (uv.x < r * @.0) r = sqrt(r + uv.y) / uv.x;", 4000),
         chain("for (float i = 0.0; i < uv.x; i++) r += uv.y;", 2000),
         chain("if (r > @.0e9) return; r += uv.x;", 3000),
-        chain("r += texture2D(image, uv * r).x;", 1000),
+        chain("r += texture2D(image, uv * r).x;", 2048),
         "float a[4000], b[4000]; for (float i = 0.0; i < uv.x; i++) {" +
             chain("a[$] += r; r += b[$] * a[$]; b[$] = r;", 4000) + "}",
         "vec4 a[4000]; a[int(uv.x)] = vec4(1);" + chain("r += a[int(r) + @].x;", 200),

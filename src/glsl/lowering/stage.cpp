@@ -1,5 +1,8 @@
 #include "glsl/lowering/stage.h"
 
+#include <algorithm>
+
+#include "glsl/bounds.h"
 #include "glsl/lowering/code_emitter.h"
 
 namespace tessera::glsl {
@@ -103,7 +106,11 @@ vm::Program lowerStage(const StageLayout& layout, std::span<const VaryingWord> v
         if (isOutput && global->output != Output::Position) exportBuiltin(*global, variables);
     }
     if (!isNever(emitter.discarded())) exportWord(Output::Discarded, 0, emitter.discarded().id);
-    return builder.finish();
+    vm::Program program = builder.finish();
+    const auto isLookup = [](const vm::Instruction& instruction) { return instruction.op == vm::Op::Call; };
+    checkLimit(source.main->location, std::count_if(program.code.begin(), program.code.end(), isLookup),
+               kMaxLookups, "texture lookups in a shader");
+    return program;
 }
 
 }  // namespace tessera::glsl
