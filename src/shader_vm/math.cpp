@@ -159,11 +159,14 @@ I32 divide(I32 a, I32 b) {
     return select(b == 0, I32(0), select(isRight, quotient, quotient + ((a ^ b) >> 31 | 1)));
 }
 
-F32 halfToFloat(I32 half) {
-    const I32 size = half & 0x7fff;
-    const I32 normal = (size << 13) + select(size < 0x7c00, I32((127 - 15) << 23), I32((255 - 31) << 23));
-    const I32 positive = select(size < 0x400, rawBits(toFloat(size) * 0x1p-24F), normal);
-    return fromBits(positive | (half & 0x8000) << 16);
+F32 halfToFloat(I32 word, int half) {
+    // The product moves either half to where a float has its fields, and extends its sign.
+    const I32 fields = dot16(word, 1 << (13 + 16 * half));
+    // Filling the exponent with ones makes infinities and NaNs right, and all else 2^112 times too large.
+    const F32 large = fromBits((fields & 0x0fffe000) | 0x70000000);
+    // A denormal has no leading one. Taking that away gives the lesser value for denormals only.
+    const F32 size = min(large * 0x1p-112F, mulAdd(large, 0x1p-111F, -0x1p-14F));
+    return fromBits(rawBits(size) | (fields & bits(0x80000000)));
 }
 
 I32 floatToHalf(F32 x) {

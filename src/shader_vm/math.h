@@ -29,8 +29,9 @@ F32 atan2(F32 y, F32 x);
 // Rounds toward zero. Dividing by zero gives zero.
 I32 divide(I32 a, I32 b);
 
-// IEEE half precision in the low 16 bits. halfToFloat ignores the high 16; floatToHalf clears them.
-F32 halfToFloat(I32 half);
+// From IEEE half precision in a word's low half, or with `half` 1 in its high half.
+F32 halfToFloat(I32 word, int half = 0);
+// To the low half. The high half is zero.
 I32 floatToHalf(F32 x);
 
 }  // namespace tessera::vm

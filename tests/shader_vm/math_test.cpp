@@ -176,6 +176,11 @@ TEST(Math, EveryHalfConvertsExactlyAndTiesRoundToEven) {
     EXPECT_EQ(toHalves(ties), evens);
     EXPECT_EQ(toHalves({65520, -kInfinity, -kNan, 1e-40F}), (std::vector{0x7c00, 0xfc00, 0x7e00, 0}));
     EXPECT_EQ(map<float>(toFloats, std::vector{0xfc00, 0x1234c000}), (std::vector{-kInfinity, -2.F}));
+    const auto fromHigh = [](Address x, Address) { return halfToFloat(load<I32>(x), 1).id; };
+    EXPECT_EQ(map<float>(fromHigh, std::vector{0x7c00ffff, ~0x7ffe0000}),
+              (std::vector{kInfinity, -0x1p-24F}));
+    EXPECT_EQ(toHalves(map<float>(toFloats, std::vector{0x7c01, 0xffff, 0x8000})),
+              (std::vector{0x7e00, 0x7e00, 0x8000}));
 }
 
 }  // namespace

@@ -38,7 +38,7 @@ F32 linearToSrgb(F32 x) {
 F32 decodeChannel(const FormatInfo& info, const Texel& texel, int channel) {
     const int slot = info.slots[channel];
     if (info.encoding == Encoding::Float) return fromBits(texel[slot]);
-    if (info.encoding == Encoding::Half) return halfToFloat(texel[slot / 2] >> (slot % 2 * 16));
+    if (info.encoding == Encoding::Half) return halfToFloat(texel[slot / 2], slot % 2);
     const F32 value = unpackByte(texel[0], slot);
     return info.encoding == Encoding::Srgb && channel != kAlpha ? srgbToLinear(value) : value;
 }

@@ -53,11 +53,11 @@ int FragmentStage::blockCost() const {
 
 bool FragmentStage::prefersQuads(std::span<const Fragments> fragments) const {
     if (key.shape.samples > 1 || (testsLate && key.countsSamples)) return false;
-    // Lookups are dearer for unrelated quads, whose texels do not lie together.
     const bool trilinear =
         std::any_of(key.samplers.begin(), key.samplers.end(),
                     [](const SamplerKey& sampler) { return sampler.mipFilter == MipFilter::Linear; });
     const int perBlock = blockCost() + (trilinear ? 200 * shader->lookups : 0);
+    // Lookups are dearer for unrelated quads, whose texels do not lie together.
     const int perFourQuads = perBlock + 50 + 6 * shader->varyingWords + 40 * shader->lookups;
     constexpr int kSplitting = 12;
     const auto asBlocks = static_cast<int64_t>(fragments.size()) * (perBlock - kSplitting);
