@@ -9,6 +9,7 @@
 #include "base/float_mode.h"
 #include "compiler_log.h"
 #include "glsl/compiler.h"
+#include "ir_listing.h"
 #include "printable.h"
 
 namespace tessera::cli {
@@ -78,10 +79,7 @@ bool link(const ShaderFile& vertex, const ShaderFile& fragment, bool printIr) {
     std::fputs(annotateLog(pair, "", result.log).c_str(), stderr);
     if (!result.program) return false;
     std::printf("%s: linked\n", printable(pair).c_str());
-    if (printIr) {
-        std::printf("\nVertex shader\n%s\nFragment shader\n%s\n", vm::print(result.program->vertex).c_str(),
-                    vm::print(result.program->fragment).c_str());
-    }
+    if (printIr) std::fputs(listIr(*result.program).c_str(), stdout);
     return true;
 }
 

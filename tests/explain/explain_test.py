@@ -76,7 +76,9 @@ class BrokenSamples(unittest.TestCase):
     def test_repeats_are_folded(self) -> None:
         found, repeats = records("--explain", BROKEN, "depth", "c", "")
         self.assertEqual((found["cause"], found["frame"], found["draw"]), ("depth-not-cleared", 1, 1))
-        self.assertEqual(repeats, {"type": "repeats", "id": found["id"], "count": 8})
+        self.assertEqual(repeats, {"type": "repeats", "id": found["id"], "count": 8, "draws": [1, 2, 3]})
+        self.assertIn("8 repeats like frame 1, draw 1 (program 1): depth-not-cleared, in draws 1-3\n",
+                      run("--explain", BROKEN, "depth", "c", "").stderr)
 
     def test_a_finding_has_the_number_of_its_frame(self) -> None:
         self.assertEqual(records("--explain", BROKEN, "depth", "m", "mask-left-off")[0]["frame"], 2)
@@ -224,7 +226,9 @@ class Shaders(WithFolder):
     def test_a_pair_links_and_shows_its_ir(self) -> None:
         done = self.check({"[a b],影.vert": self.VERTEX, "f": self.FRAGMENT}, "--ir", "--fragment", "f", "[a b],影.vert")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
-        self.assertRegex(done.stdout, r"(?si)^\[a b\],影.vert \+ f: linked.*Vertex.*export.*Fragment.*import")
+        self.assertRegex(done.stdout, r"^\[a b\],影.vert \+ f: linked\n")
+        self.assertRegex(done.stdout, r"(?s)(f\d+) = Import \S+ +// p.w\n.*Export \1 \S+ +// gl_Position.w\n")
+        self.assertRegex(done.stdout, r"(?s)Fragment shader.*// uv, component 1\n.*// gl_FragColor.w\n")
 
     def test_several_files_pair_up_by_name(self) -> None:
         done = self.check({"a.vs": self.VERTEX, "b.VERT.glsl": self.VERTEX, "b.frag": self.FRAGMENT,

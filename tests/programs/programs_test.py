@@ -1,5 +1,6 @@
 """Real, unmodified programs, started by `tessera run` on a private X server and judged by what they show."""
 
+import json
 import os
 import signal
 import subprocess
@@ -108,6 +109,28 @@ class Programs(unittest.TestCase):
         # glmark2 has no reference pixels for its other six scenes.
         self.assertEqual([output.count(f"Validation: {result}") for result in ("Success", "Unknown", "Failure")],
                          [27, 6, 0], output)
+
+    def serious_findings(self, *command: str | Path) -> list[str]:
+        findings = [json.loads(line) for line in self.output("--explain", "--json", *command).splitlines()]
+        return [finding["text"] for finding in findings if finding.get("level", "note") != "note"]
+
+    def test_explain_has_no_warning_for_correct_programs(self) -> None:
+        self.assertEqual(self.serious_findings("glmark2-es2", "--validate", "--size", "200x150"), [])
+        for program in "testgles2", "testdraw2", "testgeometry":
+            self.assertEqual(self.serious_findings("--frames", "3", SDL_TESTS / program), [])
+
+    def test_a_captured_frame_is_what_the_window_shows(self) -> None:
+        self.output("--capture", self.home, "--frames", "2", BIN / "sample-depth")
+        self.assertEqual(sorted(png.name for png in self.home.glob("*.png")), ["frame-0001.png", "frame-0002.png"])
+        pixels = subprocess.check_output(["convert", self.home / "frame-0002.png", "rgb:-"])
+        with self.running(BIN / "sample-depth"):
+            self.expect(Counter(zip(pixels[0::3], pixels[1::3], pixels[2::3])).__eq__, moving=False)
+
+    def test_a_program_with_a_window_has_frames_whether_or_not_it_swaps(self) -> None:
+        for option in "--off-screen", "--frame-end=swap":
+            output = self.output("--stats", "--json", "--frames", "12", "glmark2-es2", "-b", "build", option)
+            stats = json.loads(output)
+            self.assertEqual((stats["frames"], stats["total"]["draws"]), (12, 12))
 
     def test_sdl_testgles2(self) -> None:
         with self.running(SDL_TESTS / "testgles2", says="Renderer   : Tessera"):

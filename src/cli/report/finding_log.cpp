@@ -13,6 +13,9 @@ constexpr std::array kLevelNames{"error", "warning", "note"};
 // One wrong call in a loop gives another text for each value of its argument.
 constexpr size_t kMaxTextsOfOneError = 4;
 
+constexpr size_t kMaxDraws = 10000;
+constexpr int kMaxRunsShown = 8;
+
 struct Token {
     const char* name;
     unsigned value;
@@ -41,6 +44,21 @@ std::string indented(const std::string& text) {
     return result;
 }
 
+// For example ", in draws 1-3, 7".
+std::string drawsText(const std::set<uint32_t>& draws) {
+    std::string text;
+    int runs = 0;
+    for (auto next = draws.begin(); next != draws.end();) {
+        if (runs++ == kMaxRunsShown) return text + " and more";
+        const uint32_t first = *next;
+        uint32_t last = first;
+        while (++next != draws.end() && *next == last + 1) last++;
+        text += runs > 1 ? ", " : draws.size() == 1 ? ", in draw " : ", in draws ";
+        text += formatted(first == last ? "%u" : "%u-%u", first, last);
+    }
+    return text;
+}
+
 bool isGlError(const report::Finding& finding) { return finding.cause.starts_with("GL_"); }
 
 }  // namespace
@@ -53,7 +71,10 @@ void FindingLog::add(uint64_t frame, const report::Finding& finding) {
     if (found == texts.end() && isGlError(finding) && texts.size() == kMaxTextsOfOneError)
         found = texts.begin();
     if (found != texts.end()) {
-        entries_[found->second].repeats++;
+        Entry& entry = entries_[found->second];
+        entry.repeats++;
+        if (finding.draw.number != 0 && entry.draws.size() < kMaxDraws)
+            entry.draws.insert(finding.draw.number);
         return;
     }
     const std::string heading =
@@ -87,15 +108,19 @@ void FindingLog::summarize() const {
         const Entry& entry = entries_[i];
         if (entry.repeats == 0) continue;
         if (output_.isJson()) {
-            output_.writeJson({{"type", "repeats"}, {"id", i + 1}, {"count", entry.repeats}});
+            output_.writeJson(
+                {{"type", "repeats"}, {"id", i + 1}, {"count", entry.repeats}, {"draws", entry.draws}});
         } else {
-            output_.write(formatted("tessera: %s like %s: %s\n", counted(entry.repeats, "repeat").c_str(),
-                                    entry.heading.c_str(), entry.cause.c_str()));
+            output_.write(formatted("tessera: %s like %s: %s%s\n", counted(entry.repeats, "repeat").c_str(),
+                                    entry.heading.c_str(), entry.cause.c_str(),
+                                    drawsText(entry.draws).c_str()));
         }
     }
     if (output_.isJson() || !onlyNotes_) return;
-    output_.write(entries_.empty() ? "tessera: --explain found nothing to report\n"
-                                   : "tessera: no errors or warnings; a note matters only if you expected to see that draw\n");
+    output_.write(
+        entries_.empty()
+            ? "tessera: --explain found nothing to report\n"
+            : "tessera: no errors or warnings; a note matters only if you expected to see that draw\n");
 }
 
 }  // namespace tessera::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "report/output.h"
 
@@ -19,6 +20,7 @@ private:
         std::string heading;
         std::string cause;
         uint64_t repeats = 0;
+        std::set<uint32_t> draws;  // The numbers that the repeats had in their frames.
     };
 
     void show(uint64_t frame, const report::Finding& finding, const std::string& heading) const;
