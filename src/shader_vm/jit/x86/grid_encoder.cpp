@@ -242,8 +242,9 @@ Xbyak::Address GridEncoder::laneAddress(const Fetch& fetch, int corner, int lane
     const Xbyak::Reg64& words = fetch.generals[0];
     if (fetch.shape.hasGridNumbers && lane % 4 == 0) as_.mov(words, stash(kStashedGrids, 4 * lane));
     as_.movsxd(rax, dword[as_.frame(stashOffset(kStashedCorners + corner) + 4 * lane)]);
-    const bool startsRow = corner == 0 && (lane & 5) == 0;
-    if (startsRow && (fetch.shape.rowsToPrefetch >> (lane / 8 * 2 + lane % 4 / 2) & 1) != 0)
+    const int column = (lane & 1) | (lane >> 1 & 2);
+    const int row = (lane >> 1 & 1) | (lane >> 2 & 2);
+    if (column == 0 && (fetch.shape.rowsToPrefetch >> row & 1) != 0)
         as_.prefetcht0(ptr[words + rax * 4 + kPrefetchBytes]);
     return ptr[words + rax * 4 + byte];
 }

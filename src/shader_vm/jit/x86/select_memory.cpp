@@ -170,14 +170,13 @@ Operand Selector::gatherRow(const Instruction& access) {
     return bundle(transpose(rows));
 }
 
-// Four blocks share a cache line, so the items of a round take turns at the rows. The taps of a filter lie
-// together, so only the first asks. Mipmaps gain nothing.
+// Blocks share cache lines, two of them even at half size, so the items of a round take turns at the rows.
+// The taps of a filter lie together, so only the first asks. Mipmaps gain nothing.
 uint8_t Selector::rowsToPrefetch(Id id) {
     const Instruction& access = instruction(id);
     if (!isConstant(value(access.args[1]))) return 0;
     if (firstFetches_.try_emplace({access.op, access.args[0], access.imm}, id).first->second != id) return 0;
-    int rows = 0;
-    for (int row = item(); row < 4; row += partCount_ / partsPerItem_) rows |= 1 << row;
+    const int rows = partCount_ == partsPerItem_ ? 0b1111 : 0b0101 << item() % 2;
     return static_cast<uint8_t>(rows >> firstLane() / 4);
 }
 
