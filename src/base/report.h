@@ -62,8 +62,13 @@ struct Finding {
     std::string subject;  // Tells apart findings of one cause and program that are not repeats.
     Origin draw;
     std::string text;
+    bool anyProgram = false;  // The cause has nothing to do with the draw's program.
 
-    auto fields() { return std::tie(level, cause, subject, draw, text); }
+    // What a finding has in common with its repeats.
+    std::string key() const {
+        return cause + " " + std::to_string(anyProgram ? 0 : draw.program) + " " + subject;
+    }
+    auto fields() { return std::tie(level, cause, subject, draw, text, anyProgram); }
 };
 
 using Vector = std::array<float, 4>;

@@ -113,6 +113,8 @@ TEST_F(Findings, Scissors) {
     expectOnly("the scissor box is empty");
     glViewport(16, 0, 8, 8);
     drawQuad();
+    useFragment("gl_FragColor = vec4(0.5);");
+    drawQuad();
     expectOnly("the viewport, 8x8 at (16, 0), lies outside the 16x16 framebuffer");
 }
 

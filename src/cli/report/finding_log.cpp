@@ -64,8 +64,7 @@ bool isGlError(const report::Finding& finding) { return finding.cause.starts_wit
 }  // namespace
 
 void FindingLog::add(uint64_t frame, const report::Finding& finding) {
-    auto& texts = entryByKindAndText_[finding.cause + " " + std::to_string(finding.draw.program) + " " +
-                                      finding.subject];
+    auto& texts = entryByKeyAndText_[finding.key()];
     const std::string text = finding.draw.number == 0 ? finding.text : "";
     auto found = texts.find(text);
     if (found == texts.end() && isGlError(finding) && texts.size() == kMaxTextsOfOneError)

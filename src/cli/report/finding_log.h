@@ -28,7 +28,7 @@ private:
     const Output& output_;
     bool onlyNotes_ = true;
     std::vector<Entry> entries_;  // In the order of showing.
-    std::map<std::string, std::map<std::string, size_t>> entryByKindAndText_;
+    std::map<std::string, std::map<std::string, size_t>> entryByKeyAndText_;
 };
 
 }  // namespace tessera::cli

@@ -167,7 +167,7 @@ Explanation explainNoFragments(const ObservedDraw& draw, const Census& census, r
                        formatted("count is %u, too few for a %s; it counts vertices, not primitives",
                                  call.count, nounOf(call.topology)));
     }
-    if (Explanation boxes = explainBoxes(draw)) return boxes;
+    if (Explanation boxes = explainBoxes(draw)) return ofAnyProgram(*boxes);
     if (census.primitives != 0 && census.notFinite == census.primitives) return {};
     if (census.primitives != 0 && census.notFinite == 0)
         if (Explanation positions = explainPositions(draw, census)) return positions;

@@ -33,6 +33,11 @@ inline report::Finding note(const char* cause, std::string text) {
     return {report::Level::Note, cause, {}, {}, std::move(text)};
 }
 
+inline report::Finding ofAnyProgram(report::Finding finding) {
+    finding.anyProgram = true;
+    return finding;
+}
+
 [[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);
 
 // With a point for decimals in any locale.

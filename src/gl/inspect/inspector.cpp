@@ -142,8 +142,7 @@ void Inspector::add(const report::Origin& origin, Findings findings) {
 void Inspector::deliver() {
     // The callback may draw, and so come back here.
     for (report::Finding& finding : std::exchange(undelivered_, {})) {
-        const std::string key =
-            formatted("%u %s %s", finding.draw.program, finding.cause.c_str(), finding.subject.c_str());
+        const std::string key = finding.key();
         const MessageKind kind = kindOf(finding.level);
         const std::string text = formatted("Draw %u: %s.", finding.draw.number, finding.text.c_str());
         send(std::move(finding));

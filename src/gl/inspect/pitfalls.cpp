@@ -126,15 +126,17 @@ void checkAttribute(const ObservedDraw& draw, int location, const raster::Census
 void reportMissingBuffer(const ObservedDraw& draw, const char* cause, const char* test, const char* buffer,
                          const char* attribute, Findings& findings) {
     if (const Framebuffer* framebuffer = draw.context.framebuffers.bound(Access::Draw)) {
-        findings.push_back(note(
+        findings.push_back(ofAnyProgram(note(
             cause, formatted("%s is on, but framebuffer %u has no %s attachment, so every fragment passes",
-                             test, framebuffer->name, buffer)));
+                             test, framebuffer->name, buffer))));
         return;
     }
     findings.push_back(
-        warning(cause, formatted("%s is on, but the surface has no %s buffer, so every fragment "
-                                 "passes; choose a config with %s above 0",
-                                 test, buffer, attribute)));
+        ofAnyProgram(warning(cause,
+                             formatted("%s is on, but the surface has no %s buffer, so every fragment "
+                                       "passes; choose a config with %s above 0",
+                                       test, buffer, attribute),
+                             "surface")));
 }
 
 void checkBuffers(const ObservedDraw& draw, Findings& findings) {
