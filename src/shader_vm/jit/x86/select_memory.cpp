@@ -171,11 +171,12 @@ Operand Selector::gatherRow(const Instruction& access) {
 }
 
 // Blocks share cache lines, two of them even at half size, so the items of a round take turns at the rows.
-// The taps of a filter lie together, so only the first asks. Mipmaps gain nothing.
+// The taps of a filter lie together, so only the first asks.
 uint8_t Selector::rowsToPrefetch(Id id) {
     const Instruction& access = instruction(id);
-    if (!isConstant(value(access.args[1]))) return 0;
-    if (firstFetches_.try_emplace({access.op, access.args[0], access.imm}, id).first->second != id) return 0;
+    if (firstFetches_.try_emplace({access.op, access.args[0], access.args[1], access.imm}, id)
+            .first->second != id)
+        return 0;
     const int rows = partCount_ == partsPerItem_ ? 0b1111 : 0b0101 << item() % 2;
     return static_cast<uint8_t>(rows >> firstLane() / 4);
 }

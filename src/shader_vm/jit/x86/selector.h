@@ -102,7 +102,7 @@ private:
     std::vector<uint8_t> varies_;    // For each instruction.
     std::vector<Quartet> quartets_;  // The value of an instruction with four results indexes this.
     std::vector<Id> openLoops_;
-    std::map<std::tuple<Op, Id, int32_t>, Id> firstFetches_;  // By operation and address.
+    std::map<std::tuple<Op, Id, Id, int32_t>, Id> firstFetches_;  // By operation and grid.
 };
 
 }  // namespace tessera::vm::jit::x86
