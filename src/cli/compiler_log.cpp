@@ -3,8 +3,8 @@
 #include <optional>
 #include <sstream>
 
+#include "base/text.h"
 #include "printable.h"
-#include "report/output.h"
 
 namespace tessera::cli {
 namespace {

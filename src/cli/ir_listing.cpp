@@ -3,13 +3,13 @@
 #include <sstream>
 
 #include "base/shader_interface.h"
-#include "report/output.h"
+#include "base/text.h"
 
 namespace tessera::cli {
 namespace {
 
 using shader::Input;
-using Export = shader::Output;
+using shader::Output;
 
 std::string component(const std::string& vector, int index) { return vector + "." + "xyzw"[index % 4]; }
 
@@ -48,13 +48,13 @@ std::string nameOf(const glsl::Program& program, shader::InputSlot slot) {
 
 std::string nameOf(const glsl::Program& program, shader::OutputSlot slot) {
     switch (slot.kind) {
-        case Export::Position: return component("gl_Position", slot.index);
-        case Export::PointSize: return "gl_PointSize";
-        case Export::Varying: return varyingName(program, slot.index);
-        case Export::Color: return element("gl_FragData", slot.index);
-        case Export::Broadcast: return component("gl_FragColor", slot.index);
-        case Export::Depth: return "gl_FragDepthEXT";
-        case Export::Discarded: return "discard";
+        case Output::Position: return component("gl_Position", slot.index);
+        case Output::PointSize: return "gl_PointSize";
+        case Output::Varying: return varyingName(program, slot.index);
+        case Output::Color: return element("gl_FragData", slot.index);
+        case Output::Broadcast: return component("gl_FragColor", slot.index);
+        case Output::Depth: return "gl_FragDepthEXT";
+        case Output::Discarded: return "discard";
     }
     return {};
 }

@@ -1,7 +1,6 @@
 #include "printable.h"
 
-#include <cstdio>
-
+#include "base/text.h"
 #include "json.h"
 
 namespace tessera::cli {
@@ -18,10 +17,7 @@ std::string printable(std::string_view text, std::string_view allowed) {
             result += valid[i];
             continue;
         }
-        std::array<char, 8> escape;
-        std::snprintf(escape.data(), escape.size(), "\\x%02x",
-                      static_cast<unsigned char>(valid[upperControl ? ++i : i]));
-        result += escape.data();
+        result += formatted("\\x%02x", static_cast<unsigned char>(valid[upperControl ? ++i : i]));
     }
     return result;
 }

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include <cstdarg>
 #include <system_error>
 
 #include "json.h"
@@ -31,20 +30,6 @@ Output::Output(bool json) {
 void Output::write(const std::string& text) const { writeTo(json_ ? json_ : stderr, text); }
 
 void Output::writeJson(const Json& object) const { write(dump(object) + "\n"); }
-
-std::string formatted(const char* format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char* text = nullptr;
-    const int length = vasprintf(&text, format, arguments);
-    va_end(arguments);
-    if (length < 0) throw std::bad_alloc();
-    return std::unique_ptr<char, decltype(&free)>(text, free).get();
-}
-
-std::string counted(uint64_t count, const char* noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-}
 
 std::string textOf(const report::Origin& draw) {
     if (draw.program == 0) return formatted("draw %u", draw.number);

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "base/report.h"
+#include "base/text.h"
 
 namespace tessera::cli {
 
@@ -23,11 +24,6 @@ public:
 private:
     std::FILE* json_ = nullptr;
 };
-
-[[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);
-
-// "1 frame", or "2 frames".
-std::string counted(uint64_t count, const char* noun);
 
 // For example: draw 12 (program 3 "sky")
 std::string textOf(const report::Origin& draw);

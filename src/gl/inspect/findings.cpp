@@ -1,19 +1,8 @@
 #include "gl/inspect/findings.h"
 
 #include <cmath>
-#include <cstdarg>
-#include <cstdio>
 
 namespace tessera::gl::inspect {
-
-std::string formatted(const char* format, ...) {
-    std::array<char, 2048> text;
-    va_list arguments;
-    va_start(arguments, format);
-    std::vsnprintf(text.data(), text.size(), format, arguments);
-    va_end(arguments);
-    return text.data();
-}
 
 std::string textOf(float value) {
     // Just beyond a plane must not read as on it.
@@ -27,10 +16,6 @@ std::string textOf(const raster::Interval& interval) {
     const std::string low = textOf(interval.low);
     const std::string high = textOf(interval.high);
     return low == high ? low : formatted("%s to %s", low.c_str(), high.c_str());
-}
-
-std::string counted(uint64_t count, const char* noun) {
-    return formatted("%llu %s%s", static_cast<unsigned long long>(count), noun, count == 1 ? "" : "s");
 }
 
 const char* nounOf(raster::Topology topology) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/report.h"
+#include "base/text.h"
 #include "gl/objects/program.h"
 #include "raster/probe/probe.h"
 
@@ -38,14 +39,10 @@ inline report::Finding ofAnyProgram(report::Finding finding) {
     return finding;
 }
 
-[[gnu::format(printf, 1, 2)]] std::string formatted(const char* format, ...);
-
 // With a point for decimals in any locale.
 std::string textOf(float value);
 // "1.1", or "1.1 to 2".
 std::string textOf(const raster::Interval& interval);
-// "1 triangle", or "840 triangles".
-std::string counted(uint64_t count, const char* noun);
 // "point", "line" or "triangle".
 const char* nounOf(raster::Topology topology);
 // "GL_LESS" and so on.
