@@ -64,9 +64,10 @@ struct Finding {
     std::string text;
     bool anyProgram = false;  // The cause has nothing to do with the draw's program.
 
-    // What a finding has in common with its repeats.
+    // What a finding has in common with its repeats. A note must not swallow a later warning.
     std::string key() const {
-        return cause + " " + std::to_string(anyProgram ? 0 : draw.program) + " " + subject;
+        return std::to_string(static_cast<int>(level)) + cause + " " +
+               std::to_string(anyProgram ? 0 : draw.program) + " " + subject;
     }
     auto fields() { return std::tie(level, cause, subject, draw, text, anyProgram); }
 };

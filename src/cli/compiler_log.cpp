@@ -1,5 +1,7 @@
 #include "compiler_log.h"
 
+#include <clocale>
+#include <cwchar>
 #include <optional>
 #include <sstream>
 
@@ -25,19 +27,35 @@ std::optional<std::string_view> lineOf(std::string_view source, int number) {
 // After one, the log's numbers no longer count the file's lines.
 bool hasLineDirective(std::string_view source) {
     for (size_t at = source.find('#'); at != std::string_view::npos; at = source.find('#', at + 1)) {
+        // Only a comment can come before a directive on its line.
+        const std::string_view head = source.substr(0, at);
+        const std::string_view before = head.substr(0, head.find_last_not_of(" \t") + 1);
+        if (!before.empty() && !before.ends_with('\n') && !before.ends_with('\r') && !before.ends_with("*/"))
+            continue;
         const size_t word = source.find_first_not_of(" \t", at + 1);
         if (word != std::string_view::npos && source.substr(word).starts_with("line")) return true;
     }
     return false;
 }
 
+// Blanks as wide on a terminal as `text`, which is printable.
+std::string marginFor(const std::string& text) {
+    static const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
+    const locale_t previous = uselocale(utf8);
+    std::wstring characters(text.size(), L'\0');
+    std::mbstowcs(characters.data(), text.c_str(), characters.size());
+    std::string margin;
+    for (const wchar_t character : characters)
+        margin += character == L'\t' ? "\t" : std::string(std::abs(wcwidth(character)), ' ');
+    uselocale(previous);
+    return margin;
+}
+
 std::string excerpt(std::string_view line, int number, size_t offset) {
     offset = std::min(offset, line.size());
     const size_t start = offset > kContextBytes ? offset - kContextBytes : 0;
     const std::string before = printable(line.substr(start, offset - start), "\t");
-    std::string margin;
-    for (const char byte : before)
-        if ((byte & 0xc0) != 0x80) margin += byte == '\t' ? '\t' : ' ';
+    const std::string margin = marginFor(before);
     return formatted("%5d | %s%s\n      | %s^\n", number, before.c_str(),
                      printable(line.substr(offset, kContextBytes), "\t").c_str(), margin.c_str());
 }

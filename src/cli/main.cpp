@@ -43,6 +43,20 @@ report::Point parsePixel(const std::string& text) {
     return pixel;
 }
 
+// The option parser would read 010 as octal.
+int parseFrames(const std::string& text) {
+    int count = 0;
+    const char* end = text.data() + text.size();
+    if (std::from_chars(text.data(), end, count).ptr != end || count < 1)
+        throw CLI::ValidationError("--frames", "expected a whole number from 1 up, not " + printable(text));
+    return count;
+}
+
+std::string checkFolder(const std::string& folder) {
+    if (folder.starts_with("--")) return "expected a folder, not " + printable(folder);
+    return folder.empty() ? "the name is empty" : "";
+}
+
 void addReportOptions(CLI::App& run, ReportOptions& options) {
     run.add_flag("--explain", options.explain,
                  "Explain GL errors, silent mistakes, and draws that change no pixel");
@@ -54,14 +68,14 @@ void addReportOptions(CLI::App& run, ReportOptions& options) {
            "--capture", [&](const std::string& folder) { options.capture = folder; },
            "Write each frame to DIR as a PNG")
         ->type_name("DIR")
-        ->check([](const std::string& folder) { return folder.empty() ? "the name is empty" : ""; });
+        ->check(checkFolder);
     run.add_flag("--depth", options.depth, "Capture the depth buffer too")->needs("--capture");
     run.add_flag("--overdraw", options.overdraw, "Capture how many fragments each pixel had too")
         ->needs("--capture");
-    run.add_option_function<int>(
-           "--frames", [&](int count) { options.frames = count; }, "End the program after N frames")
-        ->type_name("N")
-        ->check(CLI::Range(1, INT_MAX).description(""));
+    run.add_option_function<std::string>(
+           "--frames", [&](const std::string& text) { options.frames = parseFrames(text); },
+           "End the program after N frames")
+        ->type_name("N");
     run.add_flag("--stats", options.stats, "Show frame times, counts of work, and the dearest draws");
     run.add_flag("--json", options.json,
                  "Report as lines of JSON on standard output; the program's goes to standard error");

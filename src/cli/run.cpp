@@ -93,7 +93,9 @@ Ending runAndReport(char* const* command, const ReportOptions& options, const Sc
     }();
     const bool cutShort = session.hasAllFrames();
     session.finish();
-    if (session.hasFailed()) return {kLauncherFailed};
+    // Success would let a screenshot test go on to compare the files of an earlier run.
+    const bool succeeded = ending.status == 0 && ending.signal == 0;
+    if (session.hasFailed() || (succeeded && session.lacksPicture())) return {kLauncherFailed};
     return cutShort ? Ending{} : ending;
 }
 

@@ -69,7 +69,9 @@ std::vector<ShaderFile> readFiles(const ShaderOptions& options) {
 bool compile(ShaderFile& file) {
     const glsl::CompileResult result = glsl::compile(file.stage, file.source);
     file.compiled = result.shader;
-    std::fputs(annotateLog(file.path, file.source, result.log).c_str(), stderr);
+    // The compiler's columns do not count a byte-order mark.
+    const std::string text = file.source.substr(file.source.starts_with("\xEF\xBB\xBF") ? 3 : 0);
+    std::fputs(annotateLog(file.path, text, result.log).c_str(), stderr);
     return file.compiled != nullptr;
 }
 

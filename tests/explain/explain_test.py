@@ -87,7 +87,13 @@ class BrokenSamples(unittest.TestCase):
         found = records("--explain", AWKWARD, "errors")
         self.assertRegex(found[0]["text"], "fragment shader 1 was refused:\n.*colour")
         self.assertIn("glBindBuffer: target is GL_TEXTURE_2D (0x0DE1), which", found[1]["text"])
-        self.assertEqual([record.get("count") for record in found[2:]], [None] * 4 + [96])
+        self.assertEqual([record.get("count") for record in found[2:]], [None] * 6 + [96])
+        self.assertIn("internalformat GL_RGB (0x1907) does not go with format GL_RGBA (0x1908)", found[6]["text"])
+        self.assertIn("mask GL_DEPTH_TEST (0xB71)", found[7]["text"])
+
+    def test_a_note_does_not_hide_a_warning_of_the_same_cause(self) -> None:
+        self.assertEqual([(found["cause"], found["level"]) for found in records("--explain", AWKWARD, "depth")],
+                         [("depth-test", "note"), ("depth-test", "warning")])
 
     def test_a_label_stays_text(self) -> None:
         self.assertEqual(records("--explain", AWKWARD, "label")[0]["label"], '"небо" %s\n\x1b[2J\x9b\ufffd')
@@ -197,6 +203,18 @@ class Frames(WithFolder):
         done = run("--frames", "9", "--pixel", "0,0", AWKWARD, "close")
         self.assertRegex(done.stderr, r"(?s)of frame 2.*colour \(2, 0, 0, 255\).*ended after 2 frames of 9")
 
+    def test_a_program_that_ends_no_frame_is_told_so_and_fails_a_screenshot_test(self) -> None:
+        cases: list[tuple[list[str | Path], int]] = [
+            (["--explain"], 0), (["--capture", self.folder], 125), (["--pixel", "1,1"], 125)]
+        for options, status in cases:
+            done = run(*options, AWKWARD, "depth")
+            self.assertEqual(done.returncode, status)
+            self.assertIn("ended no frame", done.stderr)
+        self.assertEqual(run("--capture", self.folder, "sh", "-c", "exit 3").returncode, 3)
+
+    def test_frames_is_decimal(self) -> None:
+        self.assertIn("2 frames of 10", run("--frames", "010", AWKWARD, "close").stderr)
+
     def test_failures_name_their_cause(self) -> None:
         self.folder.mkdir()
         (self.folder / "frame-0002.png").mkdir()
@@ -204,7 +222,8 @@ class Frames(WithFolder):
             (["--capture", Path(os.devnull, "shots")], "cannot capture into"), (["--capture", ""], "empty"),
             (["--capture", self.folder], "frame-0002.png"), (["--pixel", "8,0"], "outside frame 1, which is 8x8"),
             (["--pixel", "3"], "X,Y"), (["--pixel", "1,-1"], "X,Y"), (["--pixel", "1,2,3"], "X,Y"),
-            (["--frames", "0"], "--frames"), (["--depth"], "--capture"), (["--json"], "--stats")]
+            (["--frames", "0"], "--frames"), (["--frames", "1.5"], "whole number"),
+            (["--capture", "--stats"], "folder"), (["--depth"], "--capture"), (["--json"], "--stats")]
         for options, cause in cases:
             with self.subTest(options):
                 done = run(*options, AWKWARD, "endless")
@@ -244,6 +263,15 @@ class Shaders(WithFolder):
             self.assertRegex(message, r"^x.frag:3:\d+: error: .*colour")
             self.assertEqual(line, "    3 | \t/* é */ gl_FragColor = colour; // \\x1b[2J")
             self.assertEqual(mark.index("^"), line.index("colour"))
+
+    def test_the_mark_is_under_the_error_whatever_comes_before_it(self) -> None:
+        for head, width in ("\ufeff", 0), ("/*影*/", 6), ("/*e\u0301*/", 5), ("/*\u202e*/", 10), ("/* # lines */", 13):
+            _, line, mark = self.check({"x.vert": head + "oops"}).stderr.splitlines()
+            self.assertEqual(mark, "      | " + " " * width + "^")
+            self.assertNotIn("\u202e", line)
+
+    def test_no_line_is_quoted_after_a_line_directive(self) -> None:
+        self.assertEqual(len(self.check({"x.vert": "\n  # line 1\noops"}).stderr.splitlines()), 1)
 
     def test_a_link_error_names_both_files(self) -> None:
         done = self.check({"x.vert": self.VERTEX.replace("uv", "st"), "x.frag": self.FRAGMENT})

@@ -137,6 +137,69 @@ TEST_F(Findings, DepthTests) {
     expectOnly("depth was not cleared this frame");
 }
 
+TEST_F(Findings, ANoteDoesNotHideAWarningOfTheSameCause) {
+    glEnable(GL_DEPTH_TEST);
+    drawQuad(0);
+    drawQuad(0.5f);
+    expectOnly("something nearer");
+    glDepthFunc(GL_NEVER);
+    drawQuad(0);
+    expectOnly("GL_NEVER");
+}
+
+TEST_F(Findings, AScissoredClearCountsOnlyWithinItsBox) {
+    glEnable(GL_DEPTH_TEST);
+    const auto clearCornerAndDrawBesideIt = [](float depth) {
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(0, 0, 4, 4);
+        glClearDepthf(depth);
+        glClear(GL_DEPTH_BUFFER_BIT);
+        glScissor(8, 8, 4, 4);
+        drawQuad(0.5f);
+    };
+    drawQuad(0);
+    clearCornerAndDrawBesideIt(0);
+    expectOnly("something nearer");
+    eglSwapBuffers(context_.display(), context_.surface());
+    clearCornerAndDrawBesideIt(1);
+    expectOnly("not cleared this frame where they fall, because GL_SCISSOR_TEST was on at glClear");
+}
+
+TEST_F(Findings, AViewportThatOverhangsTheFramebuffer) {
+    glViewport(0, 0, 64, 64);
+    draw(GL_TRIANGLES, {0, 0, 0, 1, 1, 0, 0, 1, 0, 1, 0, 1});
+    expectOnly("outside the 16x16 framebuffer, which holds only a part of the viewport, 64x64 at (0, 0)");
+    draw(GL_TRIANGLES, {-1, -1, 0, 1, -0.999f, -1, 0, 1, -1, -0.999f, 0, 1});
+    expectOnly("covers no pixel's centre");
+}
+
+TEST_F(Findings, APointerWhereAnOffsetBelongs) {
+    const std::array<float, 12> corners{};
+    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, corners.data());
+    glEnableVertexAttribArray(0);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+    EXPECT_THAT(messages_, testing::Contains(HasSubstr("a pointer argument is an offset into it")));
+}
+
+TEST_F(Findings, ANulInALabelDoesNotCutTheSentence) {
+    useFragment("gl_FragColor = texture2D(sky, vec2(0.0));", "uniform sampler2D sky;");
+    glBindTexture(GL_TEXTURE_2D, 5);
+    glObjectLabelKHR(GL_TEXTURE, 5, sizeof "sky", "sky");
+    drawQuad();
+    expectOnly("texture 5 \"sky\" on unit 0");
+}
+
+TEST_F(Findings, ErrorsNameTheUniform) {
+    const GLuint program = useFragment("gl_FragColor = a[1] + vec4(b, c[2], 0, 0);",
+                                       "uniform vec4 a[2]; uniform float b, c[3];");
+    const std::array<float, 2> values{};
+    glUniform1fv(glGetUniformLocation(program, "b"), 2, values.data());
+    expectOnly("uniform 'b' is no array");
+    glUniform1i(glGetUniformLocation(program, "c[2]"), 1);
+    expectOnly("uniform 'c' has type");
+}
+
 TEST_F(Findings, StencilAndDiscard) {
     glEnable(GL_STENCIL_TEST);
     glStencilFunc(GL_EQUAL, 1, 0x0f);

@@ -26,8 +26,8 @@ constexpr Token kTokens[] = {
 
 // The driver knows GL's tokens only by number: "0x0DE1" becomes "GL_TEXTURE_2D (0x0DE1)".
 std::string withTokenNames(std::string text) {
-    for (size_t at = text.find(" is 0x"); at != std::string::npos; at = text.find(" is 0x", at + 1)) {
-        const size_t start = at + std::strlen(" is ");
+    for (size_t at = text.find(" 0x"); at != std::string::npos; at = text.find(" 0x", at + 1)) {
+        const size_t start = at + 1;
         unsigned value = 0;
         const char* end = std::from_chars(&text[start + 2], text.data() + text.size(), value, 16).ptr;
         const auto* token = std::find_if(std::begin(kTokens), std::end(kTokens),

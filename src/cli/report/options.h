@@ -9,8 +9,8 @@ namespace tessera::cli {
 
 // What `tessera run` is to say about the program.
 struct ReportOptions {
-    bool wantsFrames() const { return pixel || !capture.empty() || frames || stats; }
-    bool wantsAnything() const { return explain || wantsFrames(); }
+    bool wantsPicture() const { return pixel || !capture.empty(); }
+    bool wantsAnything() const { return explain || frames || stats || wantsPicture(); }
 
     bool explain = false;
     std::optional<report::Point> pixel;

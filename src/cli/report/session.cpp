@@ -97,7 +97,7 @@ void Session::finish() try {
     showPixel();
     if (options_.explain) findings_.summarize();
     if (options_.stats && frames_ != 0) statistics_.write(output_);
-    if (frames_ == 0 && options_.wantsFrames())
+    if (frames_ == 0)
         say("the program ended no frame: it never swapped, nor called glFinish or glReadPixels after "
             "drawing");
     else if (options_.frames && !hasAllFrames())

@@ -24,6 +24,7 @@ public:
     void finish();
 
     bool hasAllFrames() const { return frames_ == options_.frames; }
+    bool lacksPicture() const { return frames_ == 0 && options_.wantsPicture(); }
     bool hasFailed() const { return failed_; }
     bool isOver() const { return hasAllFrames() || failed_; }
 

@@ -27,6 +27,13 @@ const Executable::Location& locationIn(const Executable& executable, GLint locat
     return *found;
 }
 
+// For a location that exists. An array has one for each element.
+const char* nameAt(const Executable& executable, GLint location) {
+    const glsl::Uniform* uniform = executable.uniforms().data();
+    for (; location >= uniform->elements; ++uniform) location -= uniform->elements;
+    return uniform->name.c_str();
+}
+
 bool accepts(glsl::VariableType uniform, glsl::VariableType given) {
     if (uniform.rows != given.rows || uniform.columns != given.columns) return false;
     if (isSampler(uniform.basic)) return given.basic == BasicType::Int;
@@ -58,12 +65,12 @@ void writeUniform(Context& context, GLint location, const UniformValues& values)
     Executable& executable = *context.program->executable;
     const Executable::Location& uniform = locationIn(executable, location);
     if (!accepts(uniform.type, values.type)) {
-        fail(GL_INVALID_OPERATION, "the uniform at location %d has type 0x%04X, which this call does not set",
-             location, tokenOf(uniform.type));
+        fail(GL_INVALID_OPERATION, "uniform '%.80s' has type 0x%04X, which this call does not set",
+             nameAt(executable, location), tokenOf(uniform.type));
     }
     if (values.count > 1 && !uniform.inArray) {
-        fail(GL_INVALID_OPERATION, "count is %d, but the uniform at location %d is no array", values.count,
-             location);
+        fail(GL_INVALID_OPERATION, "count is %d, but uniform '%.80s' is no array", values.count,
+             nameAt(executable, location));
     }
     if (values.count == 0) return;
     requirePointer("value", values.data);

@@ -11,6 +11,8 @@ class DepthClears {
 public:
     struct Record {
         std::optional<float> value;  // None if glDepthMask kept the clear from happening.
+        raster::Rect area;           // That was cleared to `value`.
+        raster::Rect allAreas;       // Holds those of earlier clears too.
         bool inEarlierFrame = false;
     };
 
@@ -21,10 +23,14 @@ public:
         const bool isNew = found == records_.end();
         if (isNew) std::erase_if(records_, [](const auto& entry) { return entry.first.expired(); });
         const bool isCurrent = !isNew && !found->second.inEarlierFrame;
-        if (clear.depth || (asksForDepth && !isCurrent))
-            records_[target.depth] = {clear.depth};
-        else if (clear.color && !isCurrent)
+        if (clear.depth) {
+            Record& record = records_[target.depth];
+            record = {clear.depth, clear.area, record.allAreas.unite(clear.area)};
+        } else if (asksForDepth && !isCurrent) {
+            records_[target.depth] = {};
+        } else if (clear.color && !isCurrent) {
             records_.erase(target.depth);
+        }
     }
 
     // A program may read pixels in the middle of a picture, so without a swap only a clear of the colours

@@ -12,6 +12,12 @@ using raster::BlendFactor;
 using raster::Compare;
 using raster::Trial;
 
+bool hasFragmentsIn(const raster::Rect& area, const raster::DrawCommand& draw, raster::Probe& probe) {
+    Trial trial{draw.untested()};
+    trial.state.scissor = trial.state.scissor.intersect(area);
+    return !trial.state.scissor.empty() && probe.passes(draw, trial);
+}
+
 report::Finding explainDepth(const ObservedDraw& draw, const DepthClears& clears, Trial trial,
                              raster::Probe& probe) {
     const Compare compare = draw.command.state.depthCompare;
@@ -19,10 +25,11 @@ report::Finding explainDepth(const ObservedDraw& draw, const DepthClears& clears
     if (compare == Compare::Never) return warning("depth-test", failed + ", which glDepthFunc set");
 
     const DepthClears::Record* clear = clears.find(draw.command.target.depth);
-    if (!clear) {
-        report::Finding finding = warning(
-            "depth-not-cleared",
-            failed + "; depth was not cleared this frame, which takes GL_DEPTH_BUFFER_BIT in glClear");
+    if (!clear || (clear->value && !hasFragmentsIn(clear->allAreas, draw.command, probe))) {
+        const char* why = clear ? " where they fall, because GL_SCISSOR_TEST was on at glClear"
+                                : ", which takes GL_DEPTH_BUFFER_BIT in glClear";
+        report::Finding finding =
+            warning("depth-not-cleared", failed + "; depth was not cleared this frame" + why);
         // A framebuffer object's depth lasts, and may be meant to.
         if (draw.context.framebuffers.bound(Access::Draw)) finding.level = report::Level::Note;
         return finding;
@@ -34,7 +41,8 @@ report::Finding explainDepth(const ObservedDraw& draw, const DepthClears& clears
     }
     const bool less = compare == Compare::Less || compare == Compare::LessEqual;
     const bool greater = compare == Compare::Greater || compare == Compare::GreaterEqual;
-    if ((less && *clear->value == 0) || (greater && *clear->value == 1)) {
+    if (((less && *clear->value == 0) || (greater && *clear->value == 1)) &&
+        hasFragmentsIn(clear->area, draw.command, probe)) {
         return warning("depth-clear-value",
                        formatted("%s; depth was cleared to %d, and nothing is %s than that; "
                                  "see glClearDepthf and glDepthFunc",

@@ -121,11 +121,30 @@ Explanation explainByTrials(const ObservedDraw& draw, const Census& census, rast
                                        onlyScissor ? "" : ", and GL_CULL_FACE would remove it too"));
 }
 
+// For a viewport that overhangs the framebuffer, as when it was left from a larger one.
+Explanation explainOverhang(const ObservedDraw& draw, const Census& census) {
+    const Box& viewport = draw.context.fixed.viewport;
+    const raster::Target& target = draw.command.target;
+    const auto misses = [](const raster::Interval& axis, int start, int length, int size) {
+        const auto inPixels = [&](double value) { return start + (value + 1) / 2 * length; };
+        return (start < 0 && inPixels(axis.high) <= 0) || (inPixels(1) > size && inPixels(axis.low) >= size);
+    };
+    const auto& [x, y, z] = census.normalized;
+    if (census.clip[3].low <= 0 || !(misses(x, viewport.x, viewport.width, target.width) ||
+                                     misses(y, viewport.y, viewport.height, target.height)))
+        return {};
+    return note("outside-framebuffer",
+                formatted("all of it lies outside the %dx%d framebuffer, which holds only a part of the "
+                          "viewport, %s; binding a framebuffer does not change the viewport",
+                          target.width, target.height, boxText(viewport).c_str()));
+}
+
 report::Finding explainNoCoverage(const ObservedDraw& draw, const Census& census) {
     const char* noun = nounOf(draw.command.call.topology);
     const std::string all = counted(census.primitives, noun);
     if (census.outside == census.primitives)
         return note("outside-view", formatted("each of its %s lies outside the view", all.c_str()));
+    if (Explanation overhang = explainOverhang(draw, census)) return *overhang;
     const auto& [x, y, z] = census.normalized;
     const bool flat = x.low == x.high || y.low == y.high;
     return note("no-coverage",

@@ -71,13 +71,18 @@ void checkSampler(const ObservedDraw& draw, int number, Findings& findings) {
                     name));
         return;
     }
-    const std::string label = texture.label.empty() ? "" : " \"" + texture.label + "\"";
+    const std::string label = texture.label.empty() ? "" : formatted(" \"%s\"", texture.label.c_str());
     const std::string why = whyIncomplete(texture);
     findings.push_back(warning(
         "incomplete-texture",
         formatted("sampler '%s' reads (0, 0, 0, 1), because texture %u%s on unit %d is incomplete: %s",
                   name.c_str(), texture.name, label.c_str(), sampler.unit, why.c_str()),
         name + why));
+}
+
+// An offset that no buffer could hold is an address in the program's memory.
+const char* pointerHint(size_t offset) {
+    return offset > INT32_MAX ? "; while a buffer is bound, a pointer argument is an offset into it" : "";
 }
 
 void checkArrayLength(const ObservedDraw& draw, int location, const raster::Census& census,
@@ -93,9 +98,9 @@ void checkArrayLength(const ObservedDraw& draw, int location, const raster::Cens
     findings.push_back(warning(
         "short-buffer",
         formatted("attribute '%s' is read past the end of buffer %u: the draw uses element %u, at stride %u "
-                  "from offset %zu, but the buffer has %zu bytes",
+                  "from offset %zu, but the buffer has %zu bytes%s",
                   name, draw.context.vertices.bound->arrays[location].buffer->name, last, input.stride,
-                  offset, size),
+                  offset, size, pointerHint(offset)),
         name));
 }
 
@@ -132,11 +137,9 @@ void reportMissingBuffer(const ObservedDraw& draw, const char* cause, const char
         return;
     }
     findings.push_back(
-        ofAnyProgram(warning(cause,
-                             formatted("%s is on, but the surface has no %s buffer, so every fragment "
-                                       "passes; choose a config with %s above 0",
-                                       test, buffer, attribute),
-                             "surface")));
+        ofAnyProgram(warning(cause, formatted("%s is on, but the surface has no %s buffer, so every fragment "
+                                              "passes; choose a config with %s above 0",
+                                              test, buffer, attribute))));
 }
 
 void checkBuffers(const ObservedDraw& draw, Findings& findings) {
@@ -159,8 +162,8 @@ void checkIndices(const raster::DrawCall& call, Findings& findings) {
         "short-index-buffer",
         formatted(
             "the draw stops at the end of its index buffer, which has %zu bytes: count is %u, at %s each "
-            "from offset %zu",
-            size, call.count, counted(call.indexSize, "byte").c_str(), offset)));
+            "from offset %zu%s",
+            size, call.count, counted(call.indexSize, "byte").c_str(), offset, pointerHint(offset))));
 }
 
 }  // namespace

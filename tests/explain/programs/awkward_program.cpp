@@ -111,6 +111,18 @@ void drawInstances() {
     glFinish();
 }
 
+// Two mistakes that are one cause, the first a note and the second a warning.
+void failDepthTestTwice() {
+    const TestContext context(kSmall);
+    useFlatProgram();
+    glEnable(GL_DEPTH_TEST);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    drawQuad(0);
+    drawQuad(0.5f);
+    glDepthFunc(GL_NEVER);
+    drawQuad(0);
+}
+
 void failToCompile() {
     const TestContext context(kSmall);
     const GLuint shader = glCreateShader(GL_FRAGMENT_SHADER);
@@ -119,6 +131,8 @@ void failToCompile() {
     glCompileShader(shader);
     glBindBuffer(GL_TEXTURE_2D, 1);
     for (GLuint index = 100; index < 200; index++) glEnableVertexAttribArray(index);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+    glClear(GL_DEPTH_TEST);
 }
 
 }  // namespace
@@ -129,6 +143,6 @@ int main(int argc, char** argv) {
     const std::map<std::string, std::function<void()>> habits{
         {"close", closeDescriptors},  {"fork", forkInBetween},          {"threads", drawOnThreads},
         {"endless", neverEnd},        {"finish", finishBeforeEachSwap}, {"label", useOddLabel},
-        {"instances", drawInstances}, {"errors", failToCompile}};
+        {"instances", drawInstances}, {"errors", failToCompile},        {"depth", failDepthTestTwice}};
     habits.at(argc == 2 ? argv[1] : "")();
 }
