@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 
+#include "base/sanitized.h"
 #include "jit/support.h"
 #include "shader_vm/jit/parallel_move.h"
 
@@ -186,7 +187,7 @@ TEST_P(Registers, RotateAroundALoop) {
 }
 
 TEST_P(Registers, HugeProgramsNeedLittleStack) {
-    constexpr size_t kStackBytes = 128 << 10;
+    constexpr size_t kStackBytes = kSanitized ? 8 << 20 : 128 << 10;  // A sanitizer's frames are larger.
     const auto body = [](void*) -> void* {
         CrowdedProgram crowd(7, 3000, 200);
         expectSameAsInterpreter(build([&] { crowd.emitAll(8000); }), crowd.outputs());

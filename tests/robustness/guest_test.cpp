@@ -224,10 +224,12 @@ ISOLATED_TEST(Guest, ExitIsPromptWithWorkInFlightAndThreadsStillDrawing) {
     glFlush();
 }
 
+// AddressSanitizer's own allocator may be locked at such a fork.
+#if !TESSERA_SANITIZED
 ISOLATED_TEST(Guest, AChildDrawsThoughOtherThreadsWereDrawingAtTheFork) {
     const std::vector<Pixel> usual = drawSceneInNewContext();
     const std::array<std::jthread, 4> threads{keepDrawing(), keepDrawing(), keepDrawing(), keepDrawing()};
-    for (int round = 0; round < (kSanitized ? 4 : 40); ++round) {
+    for (int round = 0; round < 40; ++round) {
         usleep(1000);
         ASSERT_TRUE(passesInChild([&] {
             alarm(30);
@@ -235,6 +237,7 @@ ISOLATED_TEST(Guest, AChildDrawsThoughOtherThreadsWereDrawingAtTheFork) {
         }));
     }
 }
+#endif
 
 }  // namespace
 }  // namespace tessera::test
