@@ -48,7 +48,7 @@ void Swapchain::present(raster::Queue& queue, std::span<const raster::Rect> dama
     Slot& slot = *back_;
     describeDamage(slot, damage);
     const auto show = [&slot] { slot.buffer->show(slot.damage); };
-    if (mayReturnEarly && traits_.showsFromAnyThread) {
+    if (mayReturnEarly && window_->showsFromAnyThread()) {
         slot.shown = queue.present(slot.pixels.image(), show);
     } else {
         queue.present(slot.pixels.image(), [] {}).wait();

@@ -245,6 +245,19 @@ TEST_P(X11, KeepsTheDepthOfAFramebufferObjectOverASwap) {
     EXPECT_EQ(readPixel(1, 1), kWhite);
 }
 
+// After an Xlib request, any other thread that uses the connection has to wait for the lock.
+TEST_P(X11, ShowsFramesThatAreDrawnInsideXLockDisplay) {
+    open(40, 30);
+    for (int frame = 0; frame < 40; ++frame) {
+        const Pixel color = frame % 2 == 0 ? kRed : kGreen;
+        XLockDisplay(x);
+        EXPECT_TRUE(context->show(color));
+        XStoreName(x, window, "locked");
+        EXPECT_EQ(shown(0, 0), color);
+        XUnlockDisplay(x);
+    }
+}
+
 TEST_P(X11, RefusesWhatIsNotAFreeWindow) {
     open(50, 40);
     EGLConfig config = findConfig(display, {}, EGL_WINDOW_BIT);

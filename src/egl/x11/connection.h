@@ -1,10 +1,10 @@
 #pragma once
 
+#include <pthread.h>
 #include <sys/types.h>
 
 #include <atomic>
 #include <memory>
-#include <optional>
 #include <shared_mutex>
 
 #include "egl/x11/xcb.h"
@@ -21,7 +21,8 @@ public:
         BorrowedSafely,  // Threads may share it, and close() is called before it goes.
     };
 
-    X11Connection(xcb_connection_t* connection, Kind kind);
+    // Until close(), `lockHolder` names the thread that is inside XLockDisplay.
+    X11Connection(xcb_connection_t* connection, Kind kind, const pthread_t* lockHolder = nullptr);
     ~X11Connection();
     X11Connection(const X11Connection&) = delete;
     X11Connection& operator=(const X11Connection&) = delete;
@@ -60,14 +61,18 @@ public:
     void close();
     bool closed();
 
-    // Whether a worker may send requests while the program gets on with something else.
-    bool usableFromAnyThread() const { return kind_ != Kind::Borrowed; }
+    // Whether a worker may send requests while the program gets on with something else. Not once the
+    // program has asked from inside XLockDisplay: the worker would wait for the lock, and its holder for the
+    // worker.
+    bool usableFromAnyThread();
 
 private:
     std::shared_mutex closing_;
     xcb_connection_t* raw_;
     const Kind kind_;
     const pid_t process_;
+    const pthread_t* const lockHolder_;
+    std::atomic<bool> calledUnderLock_ = false;
 };
 
 // The connection under an Xlib Display, or null if libX11-xcb is missing.

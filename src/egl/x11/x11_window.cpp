@@ -191,11 +191,8 @@ public:
     X11Window(const std::shared_ptr<X11Connection>& connection, xcb_window_t window);
     ~X11Window() override;
 
-    Traits traits() const override {
-        return {.bufferCount = 2,
-                .copiesWhenShown = true,
-                .showsFromAnyThread = canvas_.connection().usableFromAnyThread()};
-    }
+    Traits traits() const override { return {.bufferCount = 2, .copiesWhenShown = true}; }
+    bool showsFromAnyThread() override { return canvas_.connection().usableFromAnyThread(); }
     Size size() override;
     bool lost() const override { return canvas_.lost(); }
     std::unique_ptr<WindowBuffer> share(const SharedPixels& pixels) override {

@@ -2,6 +2,7 @@
 #include <cstddef>
 #include <map>
 
+#include "base/immortal.h"
 #include "egl/platform/probe.h"
 #include "egl/state_lock.h"
 #include "egl/x11/connection.h"
@@ -20,6 +21,8 @@ struct Xlib : Library {
     Xlib() : Library(kXlibName) {}
     TESSERA_IMPORT(XAddExtension);
     TESSERA_IMPORT(XESetCloseDisplay);
+    TESSERA_IMPORT(XLockDisplay);
+    TESSERA_IMPORT(XUnlockDisplay);
 };
 
 struct XlibXcb : Library {
@@ -27,10 +30,20 @@ struct XlibXcb : Library {
     TESSERA_IMPORT(XGetXCBConnection);
 };
 
-// One for each Display, until it closes. Guarded by the StateLock, and never destroyed.
-std::map<::Display*, std::shared_ptr<X11Connection>>& connections() {
-    static auto& all = *new std::map<::Display*, std::shared_ptr<X11Connection>>;
-    return all;
+// One for each Display, until it closes. Guarded by the StateLock.
+auto& connections() { return immortal<std::map<::Display*, std::shared_ptr<X11Connection>>>(); }
+
+// Where Xlib notes the thread that is inside XLockDisplay. No function or installed header tells, so the
+// place of _XLockInfo::locking_thread is tried before it is trusted. Null if it is not there, or if there are
+// no locks: before version 1.8, Xlib has them only in programs that call XInitThreads.
+const pthread_t* findLockHolder(const Xlib& xlib, ::Display* display) {
+    constexpr int kWordsBeforeHolder = 7;
+    if (!display->lock) return nullptr;
+    const pthread_t* holder = reinterpret_cast<const pthread_t*>(display->lock) + kWordsBeforeHolder;
+    xlib.XLockDisplay(display);
+    const bool isThere = *holder == pthread_self();
+    xlib.XUnlockDisplay(display);
+    return isThere ? holder : nullptr;
 }
 
 // Programs close their Display with frames in flight, and some call eglTerminate only afterwards.
@@ -57,9 +70,9 @@ std::shared_ptr<X11Connection> borrowXlibConnection(void* pointer) {
     if (!xlib.complete() || !bridge.complete()) return nullptr;
 
     auto* display = static_cast<::Display*>(pointer);
-    // Before version 1.8, Xlib has locks only in programs that call XInitThreads.
-    const auto kind = display->lock_fns ? X11Connection::Kind::BorrowedSafely : X11Connection::Kind::Borrowed;
-    auto connection = std::make_shared<X11Connection>(bridge.XGetXCBConnection(display), kind);
+    const pthread_t* lockHolder = findLockHolder(xlib, display);
+    const auto kind = lockHolder ? X11Connection::Kind::BorrowedSafely : X11Connection::Kind::Borrowed;
+    auto connection = std::make_shared<X11Connection>(bridge.XGetXCBConnection(display), kind, lockHolder);
     {
         const StateLock lock;
         const auto [entry, isNew] = connections().emplace(display, connection);
