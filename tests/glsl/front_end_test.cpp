@@ -266,6 +266,16 @@ TEST(Checker, AcceptsTheCornersOfTheLanguage) {
                    });
 }
 
+TEST(Checker, ReservesSamplerExternalOnlyUnderItsExtension) {
+    const std::string on = "#extension GL_OES_EGL_image_external : enable\n";
+    const std::string variable = "int samplerExternalOES;" + inMain("samplerExternalOES = 1;");
+    expectAccepted(Stage::Fragment,
+                   {variable, "struct samplerExternalOES { int a; }; samplerExternalOES s;"});
+    expectRefused(Stage::Fragment,
+                  {{on + variable, "expected a name"},
+                   {"uniform samplerExternalOES s;", "needs '#extension GL_OES_EGL_image_external"}});
+}
+
 // Tokens are apart, so that they can be swapped about.
 constexpr const char* kBusyShader = R"(
     #extension all : warn NEWLINE #define TWICE(a) ( a + a ) NEWLINE #if defined GL_ES && 1 NEWLINE

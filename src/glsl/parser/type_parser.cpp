@@ -40,10 +40,14 @@ Precision TypeParser::precisionQualifier() {
 }
 
 Type TypeParser::namedType() {
-    const std::optional<Type> type = typeNamedBy(tokens_.peek());
+    const Token& token = tokens_.peek();
+    const std::optional<Type> type = typeNamedBy(token);
+    // A name that is a type only under an extension that is off gets the advice to turn that on.
+    if (token.name)
+        context_.extensions.use(extensionFor(type.value_or(token.name->type).basic), token.location,
+                                token.name->text);
     if (!type) tokens_.failExpecting("a type");
-    const Token name = tokens_.take();
-    context_.extensions.use(extensionFor(type->basic), name.location, name.name->text);
+    tokens_.skip();
     return *type;
 }
 

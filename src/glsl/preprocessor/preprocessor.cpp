@@ -18,6 +18,11 @@ bool isSameMacro(const Macro& a, const Macro& b) {
            std::equal(a.body.begin(), a.body.end(), b.body.begin(), b.body.end(), isSameToken);
 }
 
+// The core language reserves the names of the other extensions' types, but not this one.
+bool isFreeName(const Name& name, const ExtensionState& extensions) {
+    return name.type.basic == BasicType::SamplerExternal && !extensions.isOn(Extension::ImageExternal);
+}
+
 Behavior behaviorOf(const Token& word) {
     if (word.isWord("require") || word.isWord("enable")) return Behavior::Enable;
     if (word.isWord("warn")) return Behavior::Warn;
@@ -51,7 +56,7 @@ void Preprocessor::predefine(std::string_view name, Macro::Kind kind, std::strin
 
 Token Preprocessor::next() {
     Token token = expander_.next();
-    if (token.is(Identifier)) token.kind = token.name->keyword;
+    if (token.is(Identifier) && !isFreeName(*token.name, extensions_)) token.kind = token.name->keyword;
     openBraces_ += token.is(LeftBrace) - token.is(RightBrace);
     hasCode_ = true;
     return token;
