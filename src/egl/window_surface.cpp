@@ -9,7 +9,7 @@ constexpr std::chrono::nanoseconds kFramePeriod{1'000'000'000 / 60};
 
 // Depth and stencil are undefined after a swap, which saves storing them. Clearing them costs only flags, and
 // leaves the same values however the frame was split into passes.
-void discardDepthAndStencil(raster::Queue& queue, const gl::DrawableBuffers& buffers) {
+void resetDepthAndStencil(raster::Queue& queue, const gl::DrawableBuffers& buffers) {
     if (!buffers.depthStencil) return;
     const bool hasStencil = raster::infoOf(buffers.depthStencil->format()).stencilBits > 0;
     queue.setTarget({.colors = {buffers.color},
@@ -60,7 +60,7 @@ void WindowSurface::cancelFrame() {
 }
 
 void WindowSurface::swapBuffers(gl::Context& context, std::span<const raster::Rect> damage) {
-    // GL lets go only afterwards: that ends the pass, which would then be too late to discard from.
+    // GL lets go only afterwards: that ends the pass, which would store depth before it is reset.
     try {
         present(gl::queueOf(context), damage);
     } catch (const std::bad_alloc&) {
@@ -74,7 +74,7 @@ void WindowSurface::swapBuffers(gl::Context& context, std::span<const raster::Re
 
 void WindowSurface::present(raster::Queue& queue, std::span<const raster::Rect> damage) {
     const gl::DrawableBuffers buffers = acquireBuffers();
-    if (!preservesColor()) discardDepthAndStencil(queue, buffers);
+    if (!preservesColor()) resetDepthAndStencil(queue, buffers);
     // A paced program has time to spare, and may count on the frame being on screen after the swap.
     // An unpaced one records its next frame while this one is rendered and copied.
     const std::lock_guard guard(mutex_);

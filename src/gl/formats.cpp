@@ -123,10 +123,6 @@ bool InternalFormat::takesFormat(GLenum format) const {
     return compression ? format == GL_RGB || format == GL_RGBA : format == base;
 }
 
-bool InternalFormat::isFloat() const {
-    return info().encoding == raster::Encoding::Half || info().encoding == raster::Encoding::Float;
-}
-
 std::span<const InternalFormat> allFormats() { return kFormats; }
 
 const InternalFormat* findSizedFormat(GLenum sized, InternalFormat::Use use) {

@@ -33,7 +33,7 @@ struct InternalFormat {
     const raster::FormatInfo& info() const { return raster::infoOf(storage); }
     bool isColor() const { return info().encoding != raster::Encoding::DepthStencil; }
     bool isSrgb() const { return info().encoding == raster::Encoding::Srgb; }
-    bool isFloat() const;
+    bool isFloat() const { return info().isFloatingPoint(); }
     // Whether pixels of this `format` can be uploaded to it.
     bool takesFormat(GLenum format) const;
     // Whether a level can be changed without being specified again.

@@ -39,6 +39,8 @@ enum class BasicType : uint8_t {
     SamplerExternal
 };
 
+constexpr bool isSampler(BasicType basic) { return basic >= BasicType::Sampler2D; }
+
 // A scalar is 1 x 1, a vector has one column, and a matrix is square.
 struct VariableType {
     BasicType basic = BasicType::Float;

@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "glsl/compiler.h"
 
@@ -17,7 +16,6 @@ namespace tessera::glsl {
 enum class Precision : uint8_t { None, Low, Medium, High };
 
 constexpr int kBasicTypes = static_cast<int>(BasicType::SamplerExternal) + 1;
-constexpr bool isSampler(BasicType basic) { return basic >= BasicType::Sampler2D; }
 
 struct Structure;
 

@@ -20,7 +20,7 @@ constexpr Slots kAlpha{kNone, kNone, kNone, 0};
 constexpr Slots kRedAlpha{0, kNone, kNone, 1};
 
 constexpr FormatInfo color(Encoding encoding, Slots slots) {
-    const uint8_t slotBits = encoding == Encoding::Float ? 32 : encoding == Encoding::Half ? 16 : 8;
+    const uint8_t slotBits = slotBitsOf(encoding);
     FormatInfo info{encoding, 1, {}, false, 0, 0, slots};
     for (int channel = 0; channel < 4; ++channel) {
         if (slots[channel] == kNone) continue;

@@ -23,6 +23,11 @@ enum class Format : uint8_t {
 
 enum class Encoding : uint8_t { Unorm, Srgb, Half, Float, DepthStencil };
 
+// How much of a texel one colour channel takes up.
+constexpr uint8_t slotBitsOf(Encoding encoding) {
+    return encoding == Encoding::Float ? 32 : encoding == Encoding::Half ? 16 : 8;
+}
+
 constexpr int kMaxPlanes = 4;
 
 struct FormatInfo {

@@ -39,7 +39,6 @@ constexpr bool firstTwoCommute(Op op) {
         case Op::MulRound16:
         case Op::Min16:
         case Op::Max16:
-        case Op::AddSatU16:
         case Op::AddSatU8:
         case Op::Dot16:
         case Op::MaskAnd:
@@ -193,12 +192,8 @@ inline uint32_t shuffleBytes(uint32_t a, uint32_t pattern, uint32_t zero = 0) {
         case Op::Max16: return eachPart<int16_t>(a, b, [](int p, int q) { return std::max(p, q); });
         case Op::Shl16: return eachPart<uint16_t>(a, 0, [imm](int p, int) { return p << imm; });
         case Op::Shr16: return eachPart<uint16_t>(a, 0, [imm](int p, int) { return p >> imm; });
-        case Op::Sar16: return eachPart<int16_t>(a, 0, [imm](int p, int) { return p >> imm; });
-        case Op::AddSatU16:
-            return eachPart<uint16_t>(a, b, [](int p, int q) { return std::min(p + q, 0xffff); });
         case Op::SubSatU16: return eachPart<uint16_t>(a, b, [](int p, int q) { return std::max(p - q, 0); });
         case Op::AddSatU8: return eachPart<uint8_t>(a, b, [](int p, int q) { return std::min(p + q, 0xff); });
-        case Op::SubSatU8: return eachPart<uint8_t>(a, b, [](int p, int q) { return std::max(p - q, 0); });
         case Op::Dot16: return lane::dot16(a, b);
         case Op::DotU8S8: return eachPart<uint16_t>(a, b, lane::dotU8S8);
         case Op::ShuffleBytes: return lane::shuffleBytes(a, static_cast<uint32_t>(imm));

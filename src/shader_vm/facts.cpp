@@ -87,7 +87,6 @@ Facts integerFacts(const Instruction& instruction, const Facts& a, const Facts& 
         case Op::Sar: return shifted(op, a, b);
         case Op::Shl16:
         case Op::Shr16:
-        case Op::Sar16:
         case Op::ShuffleBytes: return withBits(fold(op, a.possibleBits, 0, 0, instruction.imm));
         case Op::Select: return eitherOf(b, c);
         case Op::QuadShuffle: return a;

@@ -11,7 +11,7 @@ namespace tessera::vm {
 
 using Arguments = std::array<const void*, kMaxArguments>;
 
-// A program made ready to run. Immutable, so any number of threads may run it at once.
+// A program made ready to run. Any number of threads may run it at once.
 class Kernel {
 public:
     virtual ~Kernel() = default;

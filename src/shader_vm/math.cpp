@@ -13,14 +13,6 @@ constexpr float kHalfPi = kPi / 2;
 // Adding this rounds a small float to a whole number, which then stands in the low bits of the sum.
 constexpr float kRounder = 0x1.8p23F;
 
-// The coefficients run from the constant term up.
-F32 polynomial(F32 x, std::initializer_list<float> coefficients) {
-    auto coefficient = std::rbegin(coefficients);
-    F32 sum = *coefficient;
-    while (++coefficient != std::rend(coefficients)) sum = mulAdd(sum, x, *coefficient);
-    return sum;
-}
-
 F32 wholePower(F32 x, unsigned exponent) {
     F32 power = x;
     for (int bit = static_cast<int>(std::bit_width(exponent)) - 2; bit >= 0; --bit) {
@@ -70,6 +62,13 @@ F32 arcCosineOfMagnitude(F32 x) {
 I32 magnitude(I32 a) { return max(a, -a); }
 
 }  // namespace
+
+F32 polynomial(F32 x, std::initializer_list<float> coefficients) {
+    auto coefficient = std::rbegin(coefficients);
+    F32 sum = *coefficient;
+    while (++coefficient != std::rend(coefficients)) sum = mulAdd(sum, x, *coefficient);
+    return sum;
+}
 
 F32 fract(F32 x) { return min(x - floor(x), 0x1.fffffep-1F); }
 

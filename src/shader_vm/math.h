@@ -5,6 +5,8 @@
 
 namespace tessera::vm {
 
+// The coefficients run from the constant term up.
+F32 polynomial(F32 x, std::initializer_list<float> coefficients);
 // In [0, 1) for every finite x.
 F32 fract(F32 x);
 // a + (b - a) * t

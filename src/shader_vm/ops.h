@@ -50,8 +50,8 @@ enum class Effect : uint8_t {
     X(MulHighU16, None)     /* a * b >> 16, unsigned */                                                      \
     X(MulRound16, None)     /* (a * b + 0x4000) >> 15, signed, wrapping */                                   \
     X(Min16, None) X(Max16, None) /* signed */                                                               \
-    X(Shl16, None) X(Shr16, None) X(Sar16, None) /* by imm, below 16 */                                      \
-    X(AddSatU16, None) X(SubSatU16, None) X(AddSatU8, None) X(SubSatU8, None)                                \
+    X(Shl16, None) X(Shr16, None) /* by imm, below 16 */                                                     \
+    X(SubSatU16, None) X(AddSatU8, None) /* saturating */                                                    \
     X(Dot16, None)          /* a.low * b.low + a.high * b.high, signed, wrapping to 32 bits */               \
     X(DotU8S8, None)        /* each half: the dot product of a's unsigned and b's signed bytes, saturated */ \
     X(ShuffleBytes, None)   /* byte k is a's byte number (imm's byte k), or zero where that is 0x80 */       \

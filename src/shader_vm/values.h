@@ -135,11 +135,8 @@ inline I32 min16(I32 a, I32 b) { return emit<I32>(Op::Min16, a, b); }
 inline I32 max16(I32 a, I32 b) { return emit<I32>(Op::Max16, a, b); }
 inline I32 shl16(I32 a, int count) { return emitWithImmediate<I32>(Op::Shl16, count, a); }
 inline I32 shr16(I32 a, int count) { return emitWithImmediate<I32>(Op::Shr16, count, a); }
-inline I32 sar16(I32 a, int count) { return emitWithImmediate<I32>(Op::Sar16, count, a); }
-inline I32 addSatU16(I32 a, I32 b) { return emit<I32>(Op::AddSatU16, a, b); }
 inline I32 subSatU16(I32 a, I32 b) { return emit<I32>(Op::SubSatU16, a, b); }
 inline I32 addSatU8(I32 a, I32 b) { return emit<I32>(Op::AddSatU8, a, b); }
-inline I32 subSatU8(I32 a, I32 b) { return emit<I32>(Op::SubSatU8, a, b); }
 inline I32 dot16(I32 a, I32 b) { return emit<I32>(Op::Dot16, a, b); }
 inline I32 dotU8S8(I32 a, I32 b) { return emit<I32>(Op::DotU8S8, a, b); }
 

@@ -164,7 +164,7 @@ private:
     Id integerOperation() {
         const Op op = opBetween(Op::IAdd, Op::ShuffleBytes);
         if (op == Op::ShuffleBytes) return byteOperation();
-        if (op >= Op::Shl16 && op <= Op::Sar16)
+        if (op == Op::Shl16 || op == Op::Shr16)
             return apply(op, Type::I32, Type::I32, 1, dice_.oneIn(2) ? 8 : dice_.below(16));
         return apply(op, op >= Op::IEq && op <= Op::ULt ? Type::Mask : Type::I32, Type::I32, 2);
     }

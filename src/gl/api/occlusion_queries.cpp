@@ -4,9 +4,8 @@
 namespace tessera::gl::api {
 namespace {
 
-// A program that polls for a result does some of the rendering meanwhile, so the result comes even if
-// there is no other thread to render.
-constexpr std::chrono::microseconds kPollingShare{50};
+// A program that polls for a result sleeps this long each time, which leaves its core to the workers.
+constexpr std::chrono::microseconds kPollingWait{50};
 
 // Null if the target has no active query.
 const Query* activeQuery(const Context& context, GLenum target) {
@@ -74,7 +73,7 @@ void glGetQueryObjectuivEXT(GLuint id, GLenum pname, GLuint* params) noexcept {
 
         if (!query->ended) query->ended = context.renderer.queue().flush();
         if (pname == GL_QUERY_RESULT_AVAILABLE_EXT)
-            return storeResult(params, query->ended->waitFor(kPollingShare));
+            return storeResult(params, query->ended->waitFor(kPollingWait));
         query->ended->wait();
         storeResult(params, query->passed->load());
     });

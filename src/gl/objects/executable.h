@@ -10,8 +10,6 @@
 
 namespace tessera::gl {
 
-constexpr bool isSampler(glsl::BasicType type) { return type >= glsl::BasicType::Sampler2D; }
-
 // GL_FLOAT_VEC3, GL_SAMPLER_2D and so on.
 GLenum tokenOf(glsl::VariableType type);
 

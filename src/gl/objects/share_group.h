@@ -9,7 +9,7 @@
 namespace tessera::gl {
 
 // The objects that contexts share. The mutex guards the tables and everything in their objects, also when
-// an object is reached through a binding. No code outside the driver's GL and raster layers runs under it.
+// an object is reached through a binding. None of the program's code runs under it.
 struct ShareGroup {
     std::mutex mutex;
     NameTable<Buffer> buffers;

@@ -24,7 +24,8 @@ public:
         queue_.setTarget(target);
         target_ = target;
     }
-    // Lets go of the target's images. Whoever else sets the queue's target must call this first.
+    // Lets go of the target's images. Whoever else sets the queue's target must call this before GL next
+    // draws.
     void dropTarget() {
         target_ = {};
         queue_.setTarget(target_);

@@ -1,4 +1,3 @@
-#include <utility>
 
 #include "glsl/lowering/code_emitter.h"
 

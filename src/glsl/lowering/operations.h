@@ -4,8 +4,6 @@
 // invariance, each choice depends on the expression alone and never on the code around it.
 #pragma once
 
-#include <span>
-
 #include "glsl/ast.h"
 #include "glsl/lowering/words.h"
 

@@ -13,17 +13,9 @@ constexpr int kAlpha = 3;
 
 int largestValue(int bits) { return (1 << bits) - 1; }
 
-// The highest power's coefficient comes first.
-F32 polynomial(F32 x, std::initializer_list<float> coefficients) {
-    F32 sum;
-    for (const float coefficient : coefficients)
-        sum = sum.exists() ? mulAdd(sum, x, coefficient) : coefficient;
-    return sum;
-}
-
 // A minimax fit, exact at 1, with a relative error below 0.04%.
 F32 srgbToLinear(F32 x) {
-    const F32 slope = polynomial(x, {0.106783907f, -0.244065795f, 0.455137843f, 0.965453307f, 0.999108547f});
+    const F32 slope = polynomial(x, {0.999108547f, 0.965453307f, 0.455137843f, -0.244065795f, 0.106783907f});
     return select(x <= 0.04045f, x * (1 / 12.92f), mulAdd(slope, x - 1.f, 1.f));
 }
 
@@ -32,7 +24,7 @@ F32 linearToSrgb(F32 x) {
     const F32 root = sqrt(sqrt(min(1.f, x)));
     return select(
         x <= 0.0031308f, x * 12.92f,
-        polynomial(root, {0.0813319354f, -0.335517691f, 1.12270667f, 0.196122332f, -0.0646092102f}));
+        polynomial(root, {-0.0646092102f, 0.196122332f, 1.12270667f, -0.335517691f, 0.0813319354f}));
 }
 
 F32 decodeChannel(const FormatInfo& info, const Texel& texel, int channel) {
@@ -153,7 +145,7 @@ TexelWords encode(Format format, const std::array<float, 4>& color) {
 
 TexelWords channelBits(Format format, ChannelMask channels) {
     const FormatInfo& info = infoOf(format);
-    const int slotBits = info.encoding == Encoding::Float ? 32 : info.encoding == Encoding::Half ? 16 : 8;
+    const int slotBits = slotBitsOf(info.encoding);
     TexelWords words{};
     bool leavesOneOut = false;
     for (int channel = 0; channel < 4; ++channel) {

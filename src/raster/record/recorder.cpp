@@ -1,7 +1,5 @@
 #include "raster/record/recorder.h"
 
-#include <cstring>
-
 #include "base/float_mode.h"
 
 namespace tessera::raster {

@@ -4,7 +4,6 @@
 #include <memory>
 #include <optional>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 #include "base/shader_interface.h"
@@ -29,7 +28,7 @@ struct SamplerState {
     std::optional<Compare> depthCompare;
 };
 
-// All that the sampling code of a texture depends on. Kernels are cached by its bytes, so it has no padding.
+// All that the sampling code of a texture depends on.
 struct SamplerKey {
     bool present = false;  // A missing texture reads as (0, 0, 0, 1).
     Format format = Format::Rgba8;
@@ -45,7 +44,6 @@ struct SamplerKey {
 
     bool operator==(const SamplerKey&) const = default;
 };
-static_assert(std::has_unique_object_representations_v<SamplerKey>);
 
 // Immutable, though the pixels of its images may change. Make one when a texture's images or parameters
 // change, and keep it: binding it again is then free.

@@ -1,8 +1,6 @@
 // How a kernel reaches the fragments of one item: their coverage, position, primitive and pixels.
 #pragma once
 
-#include <span>
-
 #include "raster/pipeline/draw.h"
 #include "raster/tile/flatness.h"
 #include "raster/tile/tile_memory.h"

@@ -126,11 +126,8 @@ HWY_INLINE Words shuffleTable(Op op, int32_t imm) {
     X(Max16, 2, hn::Max(as<int16_t>(a), as<int16_t>(b)))                                 \
     X(Shl16, 1, hn::ShiftLeftSame(as<uint16_t>(a), imm))                                 \
     X(Shr16, 1, hn::ShiftRightSame(as<uint16_t>(a), imm))                                \
-    X(Sar16, 1, hn::ShiftRightSame(as<int16_t>(a), imm))                                 \
-    X(AddSatU16, 2, hn::SaturatedAdd(as<uint16_t>(a), as<uint16_t>(b)))                  \
     X(SubSatU16, 2, hn::SaturatedSub(as<uint16_t>(a), as<uint16_t>(b)))                  \
     X(AddSatU8, 2, hn::SaturatedAdd(as<uint8_t>(a), as<uint8_t>(b)))                     \
-    X(SubSatU8, 2, hn::SaturatedSub(as<uint8_t>(a), as<uint8_t>(b)))                     \
     X(Dot16, 2, dot16(as<int32_t>(a), as<int32_t>(b)))                                   \
     X(DotU8S8, 2, dotU8S8(as<uint16_t>(a), as<int16_t>(b)))                              \
     X(ShuffleBytes, 1, hn::TableLookupBytesOr0(a, shuffleTable(Op::ShuffleBytes, imm)))  \

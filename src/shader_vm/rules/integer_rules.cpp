@@ -14,10 +14,8 @@ bool isIdentity(Op op, uint32_t b) {
         case Op::Sar:
         case Op::Add16:
         case Op::Sub16:
-        case Op::AddSatU16:
         case Op::SubSatU16:
-        case Op::AddSatU8:
-        case Op::SubSatU8: return b == 0;
+        case Op::AddSatU8: return b == 0;
         case Op::Mul16: return b == 0x10001;
         default: return false;
     }

@@ -291,7 +291,6 @@ private:
             case Opcode::SarBy: return as_.vpsrad(to, a, in.imm8());
             case Opcode::Shl16By: return as_.vpsllw(to, a, in.imm8());
             case Opcode::Shr16By: return as_.vpsrlw(to, a, in.imm8());
-            case Opcode::Sar16By: return as_.vpsraw(to, a, in.imm8());
             default: break;
         }
     }

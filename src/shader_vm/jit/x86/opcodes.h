@@ -35,8 +35,7 @@ constexpr unsigned kNoResult = 128;
     X(Mul16, vpmullw, kCommutes)                  X(MulHighU16, vpmulhuw, kCommutes)              \
     X(MulRound16, vpmulhrsw, kCommutes)                                                           \
     X(Min16, vpminsw, kCommutes)                  X(Max16, vpmaxsw, kCommutes)                    \
-    X(AddSatU16, vpaddusw, kCommutes)             X(SubSatU16, vpsubusw, kMemoryB)                \
-    X(AddSatU8, vpaddusb, kCommutes)              X(SubSatU8, vpsubusb, kMemoryB)                 \
+    X(AddSatU8, vpaddusb, kCommutes)              X(SubSatU16, vpsubusw, kMemoryB)                \
     X(Dot16, vpmaddwd, kCommutes)                 X(DotU8S8, vpmaddubsw, kMemoryB)
 
 // X(name, traits): the rest. a, b and c are the sources.
@@ -65,7 +64,7 @@ constexpr unsigned kNoResult = 128;
     X(And, kCommutes | kLanewise)                 X(Or, kCommutes | kLanewise)                    \
     X(Xor, kCommutes | kLanewise)                 X(NotAnd, kMemoryB | kLanewise)  /* ~a & b */   \
     X(Ternary, kMemoryAny | kLanewise)            /* imm is the truth table */                    \
-    X(ShlBy, 0) X(ShrBy, 0) X(SarBy, 0)           X(Shl16By, 0) X(Shr16By, 0) X(Sar16By, 0)       \
+    X(ShlBy, 0) X(ShrBy, 0) X(SarBy, 0)           X(Shl16By, 0) X(Shr16By, 0)                     \
     X(Blend, kMemoryB | kLanewise)                /* c ? b : a */                                 \
                                                                                                   \
     X(CompareFloat, kMemoryB | kLanewise | kToMask)                                               \

@@ -37,7 +37,6 @@ std::optional<Simple> simpleForm(const Instruction& instruction) {
         case Op::FCeil: return Simple{Opcode::Round, kQuietly | 2};
         case Op::Shl16: return Simple{Opcode::Shl16By, instruction.imm};
         case Op::Shr16: return Simple{Opcode::Shr16By, instruction.imm};
-        case Op::Sar16: return Simple{Opcode::Sar16By, instruction.imm};
         case Op::QuadShuffle: return Simple{Opcode::ShuffleQuad, instruction.imm};
         default: return std::nullopt;
     }
