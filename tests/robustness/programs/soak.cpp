@@ -18,8 +18,8 @@ namespace {
 
 constexpr int kThreads = 4;
 constexpr int kPeriods = 10;
-// The driver keeps up to 64 MiB of freed blocks, which a short run may still be collecting.
-constexpr size_t kAllowedGrowth = size_t{16} << 20;
+// For the C library's caches, and for kernels that a short run is still meeting for the first time.
+constexpr size_t kAllowedGrowth = size_t{1} << 20;
 
 // A texture of one shade that one thread has made for the next to draw with and delete.
 struct Parcel {
@@ -49,6 +49,17 @@ public:
             for (int i = 0; i < 8; ++i, ++frames) passParcel(1 + static_cast<int>(random() % 200), random());
         } while (std::chrono::steady_clock::now() < end);
         return frames;
+    }
+
+    // The driver keeps up to 64 MiB of freed blocks, and for a long time rare peaks add to them. They would
+    // hide a small leak, so this pushes them out with a block of that size, and that one with a small one.
+    static void emptyPool() {
+        GLuint buffer = 0;
+        glGenBuffers(1, &buffer);
+        glBindBuffer(GL_ARRAY_BUFFER, buffer);
+        for (const GLsizeiptr size : {63 << 20, 4096})
+            glBufferData(GL_ARRAY_BUFFER, size, nullptr, GL_STATIC_DRAW);
+        glDeleteBuffers(1, &buffer);
     }
 
 private:
@@ -96,9 +107,12 @@ bool staysFlat(std::chrono::milliseconds duration) {
             threads[i] = std::thread([&, i] { frames += soak.runUntil(end, 1 + period * kThreads + i); });
         for (std::thread& thread : threads) thread.join();
 
+        const size_t withPool = heapBytes();
+        Soak::emptyPool();
+        const size_t pool = withPool - std::min(withPool, heapBytes());
         memory[period] = heapBytes() + statusBytes("VmLib:");
-        std::printf("%8ld frames: heap and code %.2f MiB, resident %.2f MiB\n", frames.load(),
-                    mebibytes(memory[period]), mebibytes(statusBytes("VmRSS:")));
+        std::printf("%8ld frames: heap and code %.3f MiB, pool %.2f MiB, resident %.2f MiB\n", frames.load(),
+                    mebibytes(memory[period]), mebibytes(pool), mebibytes(statusBytes("VmRSS:")));
         std::fflush(stdout);
     }
     return memory.back() <= memory[1] + kAllowedGrowth;
@@ -113,6 +127,8 @@ int main(int argc, char** argv) {
         std::fputs("usage: soak SECONDS\n", stderr);
         return 2;
     }
+    // Each worker takes memory when it first gets work, which among many may be late.
+    setenv("TESSERA_THREADS", "3", 0);
     if (tessera::test::staysFlat(std::chrono::seconds(seconds))) return 0;
     std::fputs("soak: memory grew\n", stderr);
     return 1;
