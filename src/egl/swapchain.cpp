@@ -20,13 +20,6 @@ void copyPixels(const raster::ImageRef& from, const raster::ImageRef& to) {
 Swapchain::Slot::Slot(NativeWindow& window, raster::Format format, Size size)
     : pixels(format, size), buffer(window.share(pixels)) {}
 
-Swapchain::Slot::~Slot() { shown.wait(); }
-
-void Swapchain::Slot::waitUntilFree() {
-    shown.wait();
-    buffer->waitUntilFree();
-}
-
 Swapchain::Swapchain(std::unique_ptr<NativeWindow> window, raster::Format format)
     : window_(std::move(window)), traits_(window_->traits()), format_(format) {}
 
@@ -46,16 +39,10 @@ int Swapchain::backBufferAge(bool preserve) {
 
 void Swapchain::present(raster::Queue& queue, std::span<const raster::Rect> damage, bool mayReturnEarly) {
     Slot& slot = *back_;
-    describeDamage(slot, damage);
-    const auto show = [&slot] { slot.buffer->show(slot.damage); };
-    if (mayReturnEarly && window_->showsFromAnyThread()) {
-        slot.shown = queue.present(slot.pixels.image(), show);
-    } else {
-        queue.present(slot.pixels.image(), [] {}).wait();
-        finish();  // Keeps the frames in order.
-        show();
-        if (!mayReturnEarly && traits_.copiesWhenShown) slot.waitUntilFree();
-    }
+    const std::vector<Area> areas = areasToShow(slot, damage);
+    queue.present(slot.pixels.image()).wait();
+    slot.buffer->show(areas);
+    if (!mayReturnEarly) finish();
     slot.frame = ++framesPresented_;
     presentedSize_ = slot.pixels.size();
     back_ = nullptr;
@@ -65,10 +52,8 @@ void Swapchain::present(raster::Queue& queue, std::span<const raster::Rect> dama
 }
 
 void Swapchain::finish() {
-    for (const auto& slot : slots_) {
-        slot->shown.wait();
-        if (traits_.copiesWhenShown) slot->waitUntilFree();
-    }
+    if (!traits_.copiesWhenShown) return;
+    for (const auto& slot : slots_) slot->buffer->waitUntilFree();
 }
 
 Size Swapchain::windowSize() {
@@ -83,7 +68,7 @@ void Swapchain::beginFrame(bool preserve) {
     const bool resized = !slots_.empty() && slots_.front()->pixels.size() != size;
     if (resized) slots_.clear();
     // Waiting for the window system's copy to end is cheaper than making another.
-    if (preserve && traits_.copiesWhenShown && !slots_.empty()) slots_.front()->waitUntilFree();
+    if (preserve && traits_.copiesWhenShown && !slots_.empty()) slots_.front()->buffer->waitUntilFree();
 
     Slot& slot = takeSlot(size);
     if (preserve && previous && previous != slot.pixels.image()) {
@@ -96,22 +81,21 @@ void Swapchain::beginFrame(bool preserve) {
 // The number of slots is what limits the frames in flight.
 Swapchain::Slot& Swapchain::takeSlot(Size size) {
     for (const auto& slot : slots_) {
-        if (slot->free()) return *slot;
+        if (!slot->buffer->busy()) return *slot;
     }
     if (std::ssize(slots_) < traits_.bufferCount) {
         return *slots_.emplace_back(std::make_unique<Slot>(*window_, format_, size));
     }
-    slots_.back()->waitUntilFree();
+    slots_.back()->buffer->waitUntilFree();
     return *slots_.back();
 }
 
-void Swapchain::describeDamage(Slot& slot, std::span<const raster::Rect> damage) const {
+std::vector<Area> Swapchain::areasToShow(const Slot& slot, std::span<const raster::Rect> damage) const {
     const raster::Rect whole = slot.pixels.image()->bounds();
+    std::vector<Area> areas;
     const auto add = [&](const raster::Rect& rect) {
-        if (!rect.empty())
-            slot.damage.push_back({rect.left, whole.top - rect.top, rect.width(), rect.height()});
+        if (!rect.empty()) areas.push_back({rect.left, whole.top - rect.top, rect.width(), rect.height()});
     };
-    slot.damage.clear();
     if (damage.empty() || slot.pixels.size() != presentedSize_) {
         add(whole);
     } else if (damage.size() <= kMaxDamageRects) {
@@ -121,6 +105,7 @@ void Swapchain::describeDamage(Slot& slot, std::span<const raster::Rect> damage)
         for (const raster::Rect& rect : damage) bounds = bounds.unite(rect.intersect(whole));
         add(bounds);
     }
+    return areas;
 }
 
 }  // namespace tessera::egl

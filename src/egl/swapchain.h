@@ -30,7 +30,8 @@ public:
     void cancelFrame() { back_ = nullptr; }
 
     // Ends the frame. An empty `damage` is the whole window. Unless `mayReturnEarly`, the window system has
-    // the frame by the time this returns.
+    // the frame by the time this returns. Workers never talk to the window system: they would wait for the
+    // program's XLockDisplay, while its holder waited for them.
     void present(raster::Queue& queue, std::span<const raster::Rect> damage, bool mayReturnEarly);
     // Returns once the window system has every frame that was presented.
     void finish();
@@ -38,21 +39,16 @@ public:
 private:
     struct Slot {
         Slot(NativeWindow& window, raster::Format format, Size size);
-        ~Slot();
-        bool free() { return shown.passed() && !buffer->busy(); }
-        void waitUntilFree();
 
         SharedPixels pixels;
         std::unique_ptr<WindowBuffer> buffer;
-        std::vector<Area> damage;
-        raster::Fence shown;  // Until this passes, a worker may be using `buffer` and `damage`.
-        int64_t frame = 0;    // The number of the frame whose pixels it holds, or 0.
+        int64_t frame = 0;  // The number of the frame whose pixels it holds, or 0.
     };
 
     Size windowSize();
     void beginFrame(bool preserve);
     Slot& takeSlot(Size size);
-    void describeDamage(Slot& slot, std::span<const raster::Rect> damage) const;
+    std::vector<Area> areasToShow(const Slot& slot, std::span<const raster::Rect> damage) const;
 
     const std::unique_ptr<NativeWindow> window_;
     const NativeWindow::Traits traits_;

@@ -76,7 +76,7 @@ void WindowSurface::present(raster::Queue& queue, std::span<const raster::Rect> 
     const gl::DrawableBuffers buffers = acquireBuffers();
     if (!preservesColor()) resetDepthAndStencil(queue, buffers);
     // A paced program has time to spare, and may count on the frame being on screen after the swap.
-    // An unpaced one records its next frame while this one is rendered and copied.
+    // An unpaced one starts its next frame while the server copies this one.
     const std::lock_guard guard(mutex_);
     swapchain_.present(queue, damage, swapInterval_ == 0);
 }

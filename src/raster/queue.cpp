@@ -119,14 +119,14 @@ void Queue::replace(BufferRef& buffer, size_t size, const void* contents) {
     }
 }
 
-Fence Queue::present(const ImageRef& image, std::function<void()> show) {
+Fence Queue::present(const ImageRef& image, std::function<void()> read) {
     if (Pass* pass = parts_->recorder.pass(); pass && pass->drawsTo(*image))
         for (Keep& keep : pass->keep()) keep = std::min(keep, Keep::Pixels);
     flush();
     const auto images = std::make_shared<ImageUses>();
     images->emplace_back(image);
     parts_->timeline.submit(makeSettleJob(images));
-    parts_->timeline.submit(makeCallJob(images, std::move(show)));
+    if (read) parts_->timeline.submit(makeCallJob(images, std::move(read)));
     return parts_->timeline.last();
 }
 

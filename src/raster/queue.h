@@ -87,9 +87,9 @@ public:
     // Makes `buffer` hold `size` bytes: a copy of `contents` or, with none, zeros.
     void replace(BufferRef& buffer, size_t size, const void* contents);
 
-    // Flushes. Then, on some thread, calls `show` at a time when the image's memory holds all that was
-    // drawn. Nothing else renders until it returns, and it must not throw or use a queue.
-    Fence present(const ImageRef& image, std::function<void()> show);
+    // Flushes, and makes the image's memory hold all that was drawn. Then some thread calls `read`, if given.
+    // Nothing else renders until that returns, and it must not throw or use a queue.
+    Fence present(const ImageRef& image, std::function<void()> read = {});
 
     // Hands all recorded work to the workers.
     Fence flush();

@@ -258,6 +258,19 @@ TEST_P(X11, ShowsFramesThatAreDrawnInsideXLockDisplay) {
     }
 }
 
+TEST_P(X11, FinishesInsideXLockDisplayAfterASwapOutsideIt) {
+    open(400, 300);
+    ASSERT_TRUE(eglSwapInterval(display, 0));
+    for (int frame = 0; frame < 40; ++frame) {
+        EXPECT_TRUE(context->show(kRed));
+        XLockDisplay(x);
+        XStoreName(x, window, "locked");
+        clearTo(kGreen);
+        EXPECT_EQ(readPixel(1, 1), kGreen);
+        XUnlockDisplay(x);
+    }
+}
+
 TEST_P(X11, RefusesWhatIsNotAFreeWindow) {
     open(50, 40);
     EGLConfig config = findConfig(display, {}, EGL_WINDOW_BIT);

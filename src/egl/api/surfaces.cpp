@@ -209,7 +209,7 @@ EGLBoolean eglCopyBuffers(EGLDisplay display, EGLSurface handle, EGLNativePixmap
     const SharedPixels copy(surface->config().buffers.windowFormat(srgb), {color->width(), color->height()});
     raster::Queue queue;
     queue.blit({color, color->bounds(), copy.image(), color->bounds()});
-    queue.present(copy.image(), [] {}).wait();
+    queue.present(copy.image()).wait();
     sessionOf(display)->platform->copyToPixmap(copy, pixmap);
     return EGL_TRUE;
 }

@@ -41,8 +41,6 @@ public:
     virtual ~NativeWindow() = default;
 
     virtual Traits traits() const = 0;
-    // Whether a worker may show the frame that this thread is swapping.
-    virtual bool showsFromAnyThread() { return false; }
     // The last known size, once the window is lost.
     virtual Size size() = 0;
     // Whether the window or its server is known to be gone. For any thread.

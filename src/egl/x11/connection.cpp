@@ -6,8 +6,8 @@
 
 namespace tessera::egl {
 
-X11Connection::X11Connection(xcb_connection_t* connection, Kind kind, const pthread_t* lockHolder)
-    : raw_(connection), kind_(kind), process_(getpid()), lockHolder_(lockHolder) {}
+X11Connection::X11Connection(xcb_connection_t* connection, Kind kind)
+    : raw_(connection), kind_(kind), process_(getpid()) {}
 
 X11Connection::~X11Connection() {
     // Disconnecting shuts the socket down, which in the child of a fork would cut off the parent too.
@@ -22,13 +22,6 @@ void X11Connection::close() {
 bool X11Connection::closed() {
     const std::shared_lock guard(closing_);
     return raw_ == nullptr;
-}
-
-bool X11Connection::usableFromAnyThread() {
-    const std::shared_lock guard(closing_);
-    if (raw_ && lockHolder_ && __atomic_load_n(lockHolder_, __ATOMIC_RELAXED) == pthread_self())
-        calledUnderLock_ = true;
-    return kind_ != Kind::Borrowed && !calledUnderLock_;
 }
 
 X11Connection::Use::Use(X11Connection& connection) : lock_(connection.closing_), raw_(connection.raw_) {

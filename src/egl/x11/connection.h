@@ -1,9 +1,7 @@
 #pragma once
 
-#include <pthread.h>
 #include <sys/types.h>
 
-#include <atomic>
 #include <memory>
 #include <shared_mutex>
 
@@ -15,14 +13,9 @@ namespace tessera::egl {
 // its error comes back here and never reaches the program's event queue or error handler.
 class X11Connection {
 public:
-    enum class Kind : uint8_t {
-        Owned,
-        Borrowed,        // The program may close it between any two EGL calls, or use it without locking.
-        BorrowedSafely,  // Threads may share it, and close() is called before it goes.
-    };
+    enum class Kind : bool { Owned, Borrowed };
 
-    // Until close(), `lockHolder` names the thread that is inside XLockDisplay.
-    X11Connection(xcb_connection_t* connection, Kind kind, const pthread_t* lockHolder = nullptr);
+    X11Connection(xcb_connection_t* connection, Kind kind);
     ~X11Connection();
     X11Connection(const X11Connection&) = delete;
     X11Connection& operator=(const X11Connection&) = delete;
@@ -61,18 +54,11 @@ public:
     void close();
     bool closed();
 
-    // Whether a worker may send requests while the program gets on with something else. Not once the
-    // program has asked from inside XLockDisplay: the worker would wait for the lock, and its holder for the
-    // worker.
-    bool usableFromAnyThread();
-
 private:
     std::shared_mutex closing_;
     xcb_connection_t* raw_;
     const Kind kind_;
     const pid_t process_;
-    const pthread_t* const lockHolder_;
-    std::atomic<bool> calledUnderLock_ = false;
 };
 
 // The connection under an Xlib Display, or null if libX11-xcb is missing.

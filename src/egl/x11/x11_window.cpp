@@ -193,7 +193,6 @@ public:
     ~X11Window() override;
 
     Traits traits() const override { return {.bufferCount = 2, .copiesWhenShown = true}; }
-    bool showsFromAnyThread() override { return canvas_.connection().usableFromAnyThread(); }
     Size size() override;
     bool lost() const override { return canvas_.lost(); }
     std::unique_ptr<WindowBuffer> share(const SharedPixels& pixels) override {

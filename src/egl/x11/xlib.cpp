@@ -21,8 +21,6 @@ struct Xlib : Library {
     Xlib() : Library(kXlibName) {}
     TESSERA_IMPORT(XAddExtension);
     TESSERA_IMPORT(XESetCloseDisplay);
-    TESSERA_IMPORT(XLockDisplay);
-    TESSERA_IMPORT(XUnlockDisplay);
 };
 
 struct XlibXcb : Library {
@@ -32,19 +30,6 @@ struct XlibXcb : Library {
 
 // One for each Display, until it closes. Guarded by the StateLock.
 auto& connections() { return immortal<std::map<::Display*, std::shared_ptr<X11Connection>>>(); }
-
-// Where Xlib notes the thread that is inside XLockDisplay. No function or installed header tells, so the
-// place of _XLockInfo::locking_thread is tried before it is trusted. Null if it is not there, or if there are
-// no locks: before version 1.8, Xlib has them only in programs that call XInitThreads.
-const pthread_t* findLockHolder(const Xlib& xlib, ::Display* display) {
-    constexpr int kWordsBeforeHolder = 7;
-    if (!display->lock) return nullptr;
-    const pthread_t* holder = reinterpret_cast<const pthread_t*>(display->lock) + kWordsBeforeHolder;
-    xlib.XLockDisplay(display);
-    const bool isThere = *holder == pthread_self();
-    xlib.XUnlockDisplay(display);
-    return isThere ? holder : nullptr;
-}
 
 // Programs close their Display with frames in flight, and some call eglTerminate only afterwards.
 int onCloseDisplay(::Display* display, XExtCodes* /*codes*/) {
@@ -70,9 +55,8 @@ std::shared_ptr<X11Connection> borrowXlibConnection(void* pointer) {
     if (!xlib.complete() || !bridge.complete()) return nullptr;
 
     auto* display = static_cast<::Display*>(pointer);
-    const pthread_t* lockHolder = findLockHolder(xlib, display);
-    const auto kind = lockHolder ? X11Connection::Kind::BorrowedSafely : X11Connection::Kind::Borrowed;
-    auto connection = std::make_shared<X11Connection>(bridge.XGetXCBConnection(display), kind, lockHolder);
+    auto connection =
+        std::make_shared<X11Connection>(bridge.XGetXCBConnection(display), X11Connection::Kind::Borrowed);
     {
         const StateLock lock;
         const auto [entry, isNew] = connections().emplace(display, connection);

@@ -132,7 +132,7 @@ public:
         : images_(std::move(images)), function_(std::move(function)) {}
 
     int start() noexcept override {
-        if (function_) function_();
+        function_();
         return 0;
     }
     void work(Tasks&, Workspace&) noexcept override {}
