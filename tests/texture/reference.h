@@ -81,8 +81,7 @@ struct ReferenceTexture {
             Size index{};
             double weight = 1;
             for (int axis = 0; axis < 3; ++axis) {
-                const double position =
-                    at[axis] * extent(axis, level) + (how == Filter::Linear ? -0.5 : halfSubtexel(at, axis));
+                const double position = at[axis] * extent(axis, level) - (how == Filter::Linear ? 0.5 : 0);
                 const double fraction = position - std::floor(position);
                 const int side = corner >> axis & 1;
                 index[axis] = wrap(static_cast<int>(std::floor(position)) + side, axis, extent(axis, level));
@@ -92,13 +91,6 @@ struct ReferenceTexture {
             for (int c = 0; c < 4; ++c) sum[c] += weight * color[c];
         }
         return sum;
-    }
-
-    // The specification leaves precision open. Tessera rounds the mirrored position to 8 bits of a texel.
-    double halfSubtexel(const Point& at, int axis) const {
-        const bool isMirrored =
-            sampler.wrap[axis] == Wrap::MirroredRepeat && std::fmod(std::floor(at[axis]), 2) != 0;
-        return (isMirrored ? -1. : 1.) / 512;
     }
 
     int wrap(int index, int axis, int count) const {

@@ -113,6 +113,15 @@ TEST(Sampling, NearestTakesTheSameTexelOnEitherSideOfABorderByOneRounding) {
     }
 }
 
+TEST(Sampling, NearestMovesNoBorderOfATextureThatFillsTheLargestViewport) {
+    Random random;
+    const SamplerState sampler{Filter::Nearest, Filter::Nearest, MipFilter::None};
+    const ReferenceTexture model(TextureShape::Flat, Format::Rgba8, {2, 1, 1}, sampler, random);
+    const double halfPixel = 0.5 / kMaxImageSize;
+    EXPECT_EQ(lookUp(model, LodSource::Implicit, {{0.5 - halfPixel, 0.5}, {0.5 + halfPixel, 0.5}}),
+              lookUp(model, LodSource::Implicit, {{0.25, 0.5}, {0.75, 0.5}}));
+}
+
 TEST(Sampling, IsExactAtTexelCentres) {
     Random random;
     for (const Format format : {Format::Rgba8, Format::LuminanceAlpha8, Format::Rgba16F, Format::Rgba32F}) {

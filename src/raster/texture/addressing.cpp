@@ -47,17 +47,14 @@ F32 Axis::fold(F32 coordinate) const {
     return wrap_ == Wrap::Repeat && !powerOfTwo_ ? coordinate - floor(coordinate) : coordinate;
 }
 
-F32 Axis::scaled(F32 folded, F32 size, float offset) const {
-    const bool shrinks = !Builder::current().constantBits(shrink_.id);
-    return shrinks ? mulAdd(folded * size, shrink_, offset) : mulAdd(folded, size, offset);
-}
-
 // Here and in linear(), NaN and overflow convert to INT32_MIN, which the integer steps bring into range.
 I32 Axis::nearest(F32 coordinate) const {
     const F32 folded = wrap_ == Wrap::ClampToEdge ? max(coordinate, 0.f) : fold(coordinate);
     // A picture at half size has every pixel on a border between texels, where the last bit of the
-    // interpolation would choose. Rounding to the subtexel that linear() uses makes all choose alike.
-    const F32 position = scaled(folded, texels_, 0.5f / kFractionOne);
+    // interpolation would choose. A nudge larger than that error, and far smaller than a pixel of a texture
+    // that fills the largest viewport, makes all choose alike.
+    const F32 size = texels_ * shrink_;
+    const F32 position = mulAdd(folded, size, size * 0x1p-19f);
     if (repeatsByMasking()) return truncate(floor(position)) & last_;
     const I32 texel = truncate(position);
     return minUnsigned(wrap_ == Wrap::Repeat ? minUnsigned(texel, texel - (last_ + 1)) : texel, last_);
@@ -65,7 +62,10 @@ I32 Axis::nearest(F32 coordinate) const {
 
 TexelSpan Axis::linear(F32 coordinate) const {
     const F32 folded = wrap_ == Wrap::ClampToEdge ? min(coordinate, 1.f) : fold(coordinate);
-    const I32 position = roundToInt(scaled(folded, subtexels_, -0.5f * kFractionOne));
+    const F32 toCentres = -0.5f * kFractionOne;
+    const bool shrinks = !Builder::current().constantBits(shrink_.id);
+    const I32 position = roundToInt(shrinks ? mulAdd(folded * subtexels_, shrink_, toCentres)
+                                            : mulAdd(folded, subtexels_, toCentres));
     if (repeatsByMasking()) {
         const I32 first = position >> kFractionBits;
         return {first & last_, (first + 1) & last_, position};

@@ -37,8 +37,6 @@ private:
     bool repeatsByMasking() const { return wrap_ == Wrap::Repeat && powerOfTwo_; }
     // Takes whole periods out of a repeating or mirrored coordinate.
     vm::F32 fold(vm::F32 coordinate) const;
-    // `size` is texels_ or subtexels_.
-    vm::F32 scaled(vm::F32 folded, vm::F32 size, float offset) const;
 
     Wrap wrap_;
     bool powerOfTwo_;
