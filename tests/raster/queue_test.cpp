@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <ctime>
 #include <thread>
 
 #include "canvas.h"
@@ -156,6 +157,17 @@ TEST(Interpolation, IsPerspectiveCorrect) {
         const double t = (x + 0.5) / 64;
         EXPECT_NEAR(pixels[x] & 0xff, 255 * (t / 4) / (1 - t + t / 4), 0.51) << x;
     }
+}
+
+TEST(Workers, UseNoCpuWhenIdle) {
+    using std::chrono::milliseconds;
+    Canvas canvas(512, 512);
+    canvas.drawWhole(0, kRedColor);
+    ASSERT_EQ(canvas.read()[0], kRed);
+    std::this_thread::sleep_for(milliseconds(20));
+    const std::clock_t start = std::clock();
+    std::this_thread::sleep_for(milliseconds(200));
+    EXPECT_LT(std::clock() - start, CLOCKS_PER_SEC / 100);
 }
 
 TEST(Hazards, WritingABufferDoesNotChangeEarlierDraws) {
