@@ -19,6 +19,8 @@ void insertSorted(std::vector<int>& set, int value) {
 void noteImport(Shader& shader, shader::InputSlot slot) {
     if (slot.kind == Input::Attribute) insertSorted(shader.attributes, slot.index / 4);
     if (slot.kind == Input::Varying) shader.varyingWords = std::max(shader.varyingWords, slot.index + 1);
+    static_assert(shader::kMaxVaryingWords <= 64);
+    if (slot.kind == Input::Varying) shader.varyingsRead |= uint64_t{1} << slot.index;
     if (slot.kind == Input::LastColor) shader.readsLastColor = true;
 }
 

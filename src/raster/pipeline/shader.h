@@ -22,7 +22,8 @@ struct Shader {
     std::vector<int> attributes;  // The locations that it reads, in rising order.
     std::vector<int> samplers;    // Likewise.
     int varyingWords = 0;
-    uint8_t colorOutputs = 0;  // A bit for each output that it writes.
+    uint64_t varyingsRead = 0;  // A bit for each of those words that it reads.
+    uint8_t colorOutputs = 0;   // A bit for each output that it writes.
     bool writesDepth = false;
     bool discards = false;
     bool readsLastColor = false;

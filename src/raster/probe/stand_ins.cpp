@@ -1,6 +1,7 @@
 #include "raster/probe/stand_ins.h"
 
 #include "raster/pipeline/shader.h"
+#include "raster/pipeline/shader_slots.h"
 #include "raster/pixels/texel.h"
 
 namespace tessera::raster {
@@ -10,16 +11,6 @@ using shader::Input;
 using shader::Output;
 using vm::F32;
 using vm::Mask;
-
-template <typename T>
-T importValue(Input kind, int index = 0) {
-    return vm::emitWithImmediate<T>(vm::Op::Import, shader::InputSlot{kind, index}.id());
-}
-
-void exportValue(Output kind, int index, vm::Id value) {
-    vm::Builder::current().emit(vm::Op::Export, vm::Type::None, {value},
-                                shader::OutputSlot{kind, index}.id());
-}
 
 struct Outputs {
     Color color{0.f, 0.f, 0.f, 0.f};  // The first.

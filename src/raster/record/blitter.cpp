@@ -2,6 +2,7 @@
 
 #include "base/float_mode.h"
 #include "base/process_cache.h"
+#include "raster/pipeline/shader_slots.h"
 
 namespace tessera::raster {
 namespace {
@@ -17,31 +18,21 @@ struct BlitUniforms {
     std::array<float, 3> offset;
 };
 
-template <typename T>
-T import(Input kind, int index = 0) {
-    return vm::emitWithImmediate<T>(vm::Op::Import, shader::InputSlot{kind, index}.id());
-}
-
-void exportValue(Output kind, int index, vm::Id value) {
-    vm::Builder::current().emit(vm::Op::Export, vm::Type::None, {value},
-                                shader::OutputSlot{kind, index}.id());
-}
-
 vm::Program vertexShader() {
     vm::Builder builder;
-    for (int i = 0; i < 4; i++) exportValue(Output::Position, i, import <F32>(Input::Attribute, i).id);
+    for (int i = 0; i < 4; i++) exportValue(Output::Position, i, importValue<F32>(Input::Attribute, i).id);
     return builder.finish();
 }
 
 vm::Program fragmentShader(TextureShape shape) {
     vm::Builder builder;
     const auto uniform = [](size_t field, int axis) {
-        return vm::splat<F32>(vm::Address{import <vm::Scalar>(Input::Uniforms)} +
+        return vm::splat<F32>(vm::Address{importValue<vm::Scalar>(Input::Uniforms)} +
                               (field + axis * sizeof(float)));
     };
-    std::vector<vm::Id> arguments{import <vm::Mask>(Input::Active).id};
+    std::vector<vm::Id> arguments{importValue<vm::Mask>(Input::Active).id};
     for (int axis = 0; axis < 2; axis++) {
-        arguments.push_back(mulAdd(import <F32>(Input::FragCoord, axis),
+        arguments.push_back(mulAdd(importValue<F32>(Input::FragCoord, axis),
                                    uniform(offsetof(BlitUniforms, scale), axis),
                                    uniform(offsetof(BlitUniforms, offset), axis))
                                 .id);

@@ -8,16 +8,6 @@ namespace {
 // A long shader spends too little of its time on interpolation to be worth compiling again.
 bool isShort(const Shader& shader) { return shader.arithmeticCost + 30 * shader.lookups < 400; }
 
-Flatness::WordSet varyingsReadBy(const Shader& shader) {
-    Flatness::WordSet words = 0;
-    for (const vm::Instruction& instruction : shader.program.code) {
-        if (instruction.op != vm::Op::Import) continue;
-        const auto slot = shader::InputSlot::fromId(instruction.imm);
-        if (slot.kind == shader::Input::Varying && slot.index < Flatness::kWords) words |= 1 << slot.index;
-    }
-    return words;
-}
-
 }  // namespace
 
 ShadingKernels::Variant::Variant(const FragmentStage& stage, bool affine)
@@ -31,7 +21,7 @@ ShadingKernels::Variant::Variant(const FragmentStage& stage, bool affine)
 ShadingKernels::ShadingKernels(const FragmentStage& stage)
     : kind_(stage.key.shape.kind),
       specializes_(stage.shader->varyingWords > 0 && isShort(*stage.shader)),
-      wordsRead_(varyingsReadBy(*stage.shader)),
+      wordsRead_(static_cast<Flatness::WordSet>(stage.shader->varyingsRead)),
       general_(stage, false),
       affine_(stage, true),
       withConstants_{{{stage, true}, {stage, true}, {stage, true}}} {}
